@@ -1,0 +1,87 @@
+"""What the text of a cell stands for: nothing, a number, or a word."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+# Lower case. "None" and "-" are absent on purpose: both are common class labels.
+MISSING_WORDS = (
+    {"", ".", "*", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "nat", "null", r"\n"}
+    | {"#n/a", "#na", "#n/d", "#nv", "#n/b", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+    | {"#¡div/0!", "#¡valor!", "#valor!", "#valeur!", "#valore!", "#wert!", "#zahl!", "#¡nulo!", "#nul!"}
+)
+
+
+def _number_pattern(mark: str, grouping: str) -> str:
+    # Groups of two are the Indian style, 12,34,567; D is Fortran's exponent.
+    grouped = rf"[1-9]\d{{0,2}}(?:[{grouping} '’]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
+    if mark == ",":
+        grouped = grouped.partition("|")[0]
+    return rf"^[-+]?(?:(?:\d+|{grouped})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eEdD][-+]\d+|[eE]\d+)? ?%?$"
+
+
+# The patterns serve both Python's and Arrow's regular expressions.
+NUMBER_PATTERNS = {"point": _number_pattern(".", ","), "comma": _number_pattern(",", ".")}
+_NUMBERS = {mark: re.compile(pattern) for mark, pattern in NUMBER_PATTERNS.items()}
+_TYPOGRAPHY = str.maketrans("−\xa0\u202f", "-  ")
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in MISSING_WORDS
+
+
+def marks_that_fit(cell: str) -> set[str]:
+    """The decimal marks under which a cell is a number: both for 12 or 1,234, and none for a word."""
+    cell = cell.strip().translate(_TYPOGRAPHY)
+    return {mark for mark, pattern in _NUMBERS.items() if pattern.match(cell)}
+
+
+def fold(texts: pa.Array) -> pa.Array:
+    """The form in which texts are compared: without case, surrounding spaces or Unicode's alternative spellings."""
+    return pc.utf8_lower(pc.utf8_trim_whitespace(normalise(texts)))
+
+
+def normalise(texts: pa.Array) -> pa.Array:
+    if pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
+        return texts
+    return pc.replace_substring(pc.utf8_normalize(texts, "NFKC"), "−", "-")
+
+
+def text_array(texts: Iterable[str | None]) -> pa.Array:
+    return pa.array(list(texts), pa.string())
+
+
+def mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    return pc.fill_null(flags, False).to_numpy(zero_copy_only=False)
+
+
+def matches(texts: pa.Array, pattern: str) -> np.ndarray:
+    return mask(pc.match_substring_regex(texts, pattern))
+
+
+def find_missing(folded: pa.Array, declared: Iterable[str] = ()) -> np.ndarray:
+    words = pa.concat_arrays([text_array(MISSING_WORDS), fold(text_array(declared))])
+    return mask(pc.is_in(folded, value_set=words))
+
+
+def factorise(cells: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
+    """Each cell's index (-1 for null) into the distinct values, which come in order of first appearance."""
+    encoded = pc.dictionary_encode(cells)
+    if isinstance(encoded, pa.ChunkedArray):
+        encoded = encoded.combine_chunks()
+    return pc.fill_null(encoded.indices, -1).to_numpy(), encoded.dictionary
+
+
+def spread(per_distinct: np.ndarray, codes: np.ndarray, absent: float) -> np.ndarray:
+    """Undo `factorise`: the value for each cell, with `absent` where its code is -1."""
+    return np.append(per_distinct, np.array(absent, per_distinct.dtype))[codes]
+
+
+def spell_numbers(values: np.ndarray) -> pa.Array:
+    """The shortest text of each number, with whole numbers in full since they may be IDs. NaN gives null."""
+    whole = (np.trunc(values) == values) & (np.abs(values) < 2.0**63)
+    integers = pa.array(np.where(whole, values, 0).astype(np.int64)).cast(pa.string())
+    return pc.if_else(whole, integers, pa.array(values, mask=np.isnan(values) | whole).cast(pa.string()))

@@ -1,0 +1,117 @@
+"""Delimited text."""
+
+import re
+from collections import Counter
+
+import pyarrow as pa
+
+from metrics.errors import InputError
+from predcheck.tables.column import Column
+from predcheck.tables.grid import build_table, detect_decimal
+from predcheck.tables.header import SAMPLE_ROWS, Rows, filled, locate_header
+from predcheck.tables.limits import MAX_ROWS, check_shape
+from predcheck.tables.options import Layout, ReadOptions
+from predcheck.tables.separators import DELIMITERS, NO_DELIMITER, detect_separator, spaces_to_tabs, split_sample
+from predcheck.tables.splitting import split_irregular, split_regular
+from predcheck.tables.table import Table
+from predcheck.tables.wording import count, name_lines
+
+_SAMPLE_BYTES = 2**20
+_SEPARATOR_LINE = re.compile(rb'"?sep=([,;|\t ])"?[,;|\t]*\n', re.IGNORECASE)
+_MARKUP = re.compile(rb'\s*(<[!?]|<html|<table|\{\s*"|\[\s*[\[{]|\{\\rtf|%PDF)', re.IGNORECASE)
+_CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19]")
+
+
+def to_utf8(data: bytes) -> bytes:
+    """Text as UTF-8, with plain line ends."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    text = b"" if match is None else str(match).encode()
+    head = text[:4096]
+    if match is None or len(_CONTROL_BYTES.findall(head)) > len(head) / 100 or _MARKUP.match(head):
+        raise InputError(
+            "This is not a table in a format that can be read. Save it as CSV (UTF-8), xlsx, Parquet, or an SPSS, "
+            "Stata, SAS or RDS data file."
+        )
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    # DOS programs end a file with Ctrl-Z.
+    return text.removesuffix(b"\x1a")
+
+
+def read_delimited(text: bytes, name: str, options: ReadOptions) -> Table:
+    separator = options.separator
+    if declared := _SEPARATOR_LINE.match(text):
+        # Excel does not show this line, so it is not counted as a row.
+        text = text[declared.end() :]
+        separator = separator or next(
+            (key for key, char in DELIMITERS.items() if char == declared[1].decode()), "spaces"
+        )
+    if len(text) > MAX_ROWS:
+        check_shape(rows=text.count(b"\n") - SAMPLE_ROWS)
+    sample = text if len(text) <= _SAMPLE_BYTES else text[: text.rfind(b"\n", 0, _SAMPLE_BYTES) + 1]
+    if text and not sample:
+        raise InputError("The first row is over 1 MB long, so this is not a table within the limit of 5,000 columns.")
+    separator = separator or detect_separator(sample, options)
+    if separator == "spaces":
+        text = spaces_to_tabs(text)
+    return _read_cells(text, name, separator, options)
+
+
+def _read_cells(text: bytes, name: str, separator: str | None, options: ReadOptions) -> Table:
+    delimiter = DELIMITERS[separator] if separator else NO_DELIMITER
+    rows, offsets = split_sample(text, delimiter, SAMPLE_ROWS + (options.header_row or 0))
+    check_shape(columns=max(map(filled, rows), default=0))
+    header_row, skipped = locate_header(rows, options.header_row)
+    body = [row for row in rows[skipped:] if filled(row)]
+    header = rows[header_row - 1] if header_row else []
+    names, notes = _fit_header(header, body, name, separator)
+
+    cells = split_regular(text, offsets[skipped], delimiter, len(names))
+    if cells is None:
+        cells, short = split_irregular(
+            text, offsets[skipped], delimiter, len(names), skipped + 1, separator != "spaces"
+        )
+        if short:
+            notes.append(
+                f"{name} has too few cells in {name_lines(short)}; the last columns were read as missing there."
+            )
+    decimal = detect_decimal((cell for row in body for cell in row[:200]), separator, options.decimal)
+    columns = [Column(title, column, decimal) for title, column in zip(names, cells, strict=True)]
+    layout = Layout("text", ReadOptions(separator, decimal.mark, header_row))
+    table = build_table(name, columns, rows[:skipped], layout, notes)
+    pa.default_memory_pool().release_unused()
+    return table
+
+
+def _fit_header(header: list[str], body: Rows, name: str, separator: str | None) -> tuple[list[str], list[str]]:
+    """One name for each column of the body, and any notes on how they were lined up."""
+    width = Counter(map(len, body)).most_common(1)[0][0] if body else len(header)
+    if not header:
+        return [""] * (width if separator == "spaces" else max(map(len, body))), []
+    if len(header) == width + 1 and header[0] == "#" and separator == "spaces":
+        header = header[1:]
+    mismatch = InputError(
+        f"The header has {count(len(header), 'name')} but the rows have {count(width, 'cell')}. Give each column one "
+        "name, and put cells that contain the separator in quotation marks; or give --header-row or --separator."
+    )
+    if len(header) > width and separator == "spaces":
+        raise mismatch
+    if not any(filled(row[len(header) :]) for row in body) or len(header) >= width:
+        return header + [""] * (width - len(header)), []
+    if len(header) + 1 == width and header[0].lower() == "trait/effect":
+        return [*header[0].split("/"), *header[1:]], []
+    if len(header) + 1 == width and _has_row_names(body, separator):
+        note = f"The header of {name} is one name short, so its first column was read as row names, 'column_1'."
+        return ["", *header], [note]
+    raise mismatch
+
+
+def _has_row_names(body: Rows, separator: str | None) -> bool:
+    if len({row[0] for row in body}) < len(body):
+        return False
+    # Unquoted decimal commas also add a cell: a run of digits after a whole number, with no decimal point anywhere.
+    split_number = re.compile(r",-?\d+,\d+(,|$)")
+    lines = [",".join(row) for row in body]
+    return separator != "comma" or not all(split_number.search(line) and "." not in line for line in lines)

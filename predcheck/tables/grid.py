@@ -1,0 +1,81 @@
+"""From the cells below a header to a table: what sheets and text files have in common."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from predcheck.tables.cells import marks_that_fit, mask
+from predcheck.tables.column import Column, DecimalMark
+from predcheck.tables.header import Rows, filled, is_value
+from predcheck.tables.options import Layout
+from predcheck.tables.table import Table
+from predcheck.tables.wording import name_lines, quote
+
+_SUMMARY = re.compile(r"(grand |sub)?totals?:?|(sum|summe|suma|gesamt|totale|totaal|mean|average):?", re.IGNORECASE)
+
+
+def detect_decimal(cells: Iterable[str], separator: str | None, stated: str | None) -> DecimalMark:
+    if stated:
+        return DecimalMark(stated, stated=True)
+    marked = {cell: marks_that_fit(cell) for cell in cells if "." in cell or "," in cell}
+    shown = {mark for marks in marked.values() if len(marks) == 1 for mark in marks}
+    if len(shown) == 1:
+        return DecimalMark(shown.pop())
+    if shown:
+        return DecimalMark("point" if separator == "comma" else None)
+    # Only cells such as 1,234 are left. They are taken as decimals if they have the mark usual with this separator.
+    usual, unusual = ("comma", ".") if separator == "semicolon" else ("point", ",")
+    return DecimalMark(None if any(unusual in cell for cell, marks in marked.items() if marks) else usual)
+
+
+def build_table(name: str, columns: list[Column], above: Rows, layout: Layout, notes: Sequence[str] = ()) -> Table:
+    """`columns` carry their header cells as names, and start below the rows `above`."""
+    notes = [*notes, *_skipped_note(name, above[:-1] if layout.detected.header_row else above)]
+    blanks = [_blank_cells(column) for column in columns]
+    used = [j for j, column in enumerate(columns) if column.name.strip() or not blanks[j].all()]
+    columns = [replace(columns[j], name=_clean_name(columns[j].name) or f"column_{j - used[0] + 1}") for j in used]
+    keep = ~np.logical_and.reduce(blanks)
+    rows = np.flatnonzero(keep)
+    if len(columns) == 1 and rows.size:
+        # In a single column an empty row is a missing value, and a join row by row needs it in its place.
+        rows = np.arange(rows[-1] + 1)
+    if rows.size > 1 and (word := _summary_word(columns, rows)):
+        line = rows[-1] + len(above) + 1
+        notes.append(f"Row {line} of {name} was left out, because {quote(word)} marks it as a summary of the others.")
+        rows = rows[:-1]
+    if rows.size and rows[-1] == rows.size - 1:
+        columns = [replace(column, cells=column.cells[: rows.size]) for column in columns]
+    else:
+        columns = [column.take(pa.array(rows)) for column in columns]
+    return Table.from_columns(name, columns, layout, rows + len(above) + 1, notes)
+
+
+def _skipped_note(name: str, skipped: Rows) -> list[str]:
+    """A title needs no mention, but rows with numbers in them could be data."""
+    lines = [line for line, row in enumerate(skipped, 1) if filled(row) > 1 and any(map(is_value, row))]
+    if not lines:
+        return []
+    return [f"The text above the table in {name} was skipped ({name_lines(lines)}). --header-row changes that."]
+
+
+def _blank_cells(column: Column) -> np.ndarray:
+    blank = mask(pc.is_null(column.cells))
+    return blank | mask(pc.utf8_is_space(column.cells)) if column.is_text else blank
+
+
+def _clean_name(name: str) -> str:
+    return re.sub(r"^#(?=\w)", "", " ".join(name.split()))
+
+
+def _summary_word(columns: list[Column], rows: np.ndarray) -> str | None:
+    """The word that opens a last row of totals, unless other rows have it too or it stands among other words."""
+    last = [(column, cell) for column in columns if (cell := column.cells[int(rows[-1])].as_py()) is not None]
+    words = [(column, cell) for column, cell in last if isinstance(cell, str) and cell.strip() and not is_value(cell)]
+    if len(columns) == 1 or len(words) != 1 or not _SUMMARY.fullmatch(words[0][1].strip()):
+        return None
+    column, word = words[0]
+    return word if column is last[0][0] and pc.sum(pc.equal(column.cells, word)).as_py() == 1 else None

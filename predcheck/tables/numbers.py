@@ -1,0 +1,198 @@
+"""A column as numbers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from metrics.errors import InputError, Question
+from predcheck.tables.cells import NUMBER_PATTERNS, find_missing, fold, mask, matches, spread, text_array
+from predcheck.tables.column import Column, DecimalMark, Place
+
+MISSING_CODES = (-9999, -999, -99, -9)
+_COMMON_MISSING = ("NA", ".", "", "#N/A")
+_INFINITY = r"^[-+]?(inf|infinity|∞)$"
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    """Doubles, with NaN for missing. When the cells carry `percent` signs, 35.5% is 35.5."""
+
+    values: np.ndarray
+    percent: bool = False
+
+
+def read_numbers(column: Column, place: Place, missing: Sequence[str], keep: Sequence[str]) -> Numbers:
+    numbers = parse_numbers(column, place, missing)
+    values = numbers.values
+    if (infinite := np.isinf(values)).any():
+        first = values[infinite][0]
+        raise InputError(
+            f"{place.has(str(first), values == first)}, and an infinite value cannot be analysed. "
+            f"Correct it, or leave it out with --missing={first}."
+        )
+    _refuse_missing_codes(values, place, typed_values(keep))
+    return numbers
+
+
+def parse_numbers(column: Column, place: Place, missing: Sequence[str] = ()) -> Numbers:
+    """The numbers as written, with no judgement of whether they are plausible."""
+    values = _plain_values(column)
+    numbers = _spelled_numbers(column, place, missing) if values is None else Numbers(values)
+    if not missing:
+        return numbers
+    declared = np.isin(numbers.values, typed_values([*missing, *_codes_labelled(column, missing)]))
+    return Numbers(np.where(declared, np.nan, numbers.values), numbers.percent)
+
+
+def is_numeric(column: Column, missing: Sequence[str] = ()) -> bool:
+    if _plain_values(column) is not None:
+        return True
+    # A column of words usually shows it at once, which spares factorising a million IDs.
+    for cells in (column.cells[:100], column.cells):
+        folded = fold(pc.unique(cells).drop_null())
+        if _find_words(folded, missing).any():
+            return False
+    return True
+
+
+def values_under(mark: str, folded: pa.Array) -> np.ndarray:
+    """Folded texts as numbers with this decimal mark; NaN for those that are not."""
+    fits = pc.match_substring_regex(folded, NUMBER_PATTERNS[mark])
+    grouping = "," if mark == "point" else "."
+    digits = pc.replace_substring_regex(pc.filter(folded, fits), f"[{grouping} '’%]", "")
+    digits = pc.replace_substring(pc.replace_substring(digits, ",", "."), "d", "e")
+    values = np.full(len(folded), np.nan)
+    values[mask(fits)] = digits.cast(pa.float64()).to_numpy()
+    return values
+
+
+def values_preferring(mark: str | None, folded: pa.Array) -> np.ndarray:
+    """Folded texts as numbers, each with the other decimal mark only if it cannot have this one."""
+    first, second = ("comma", "point") if mark == "comma" else ("point", "comma")
+    values = values_under(first, folded)
+    rest = np.isnan(values)
+    values[rest] = values_under(second, folded.filter(rest))
+    return values
+
+
+def typed_values(codes: Sequence[str]) -> np.ndarray:
+    """The numbers among codes that the user typed."""
+    folded = fold(text_array(codes))
+    values = _with_infinities(values_preferring("point", folded), folded)
+    return values[~np.isnan(values)]
+
+
+def _codes_labelled(column: Column, labels: Sequence[str]) -> list[str]:
+    named = pc.is_in(fold(text_array(column.value_labels.values())), value_set=fold(text_array(labels)))
+    return [code for code, is_named in zip(column.value_labels, mask(named), strict=True) if is_named]
+
+
+def _plain_values(column: Column) -> np.ndarray | None:
+    """The fast path, for cells that hold bare numbers in the file's own style. Arrow rounds them correctly."""
+    if not column.is_text:
+        return np.array(column.cells.to_numpy())
+    if column.decimal.mark is None:
+        return None
+    values = np.empty(len(column.cells))
+    start = 0
+    for chunk in column.cells.chunks:
+        blank = pc.is_in(chunk, value_set=text_array(_COMMON_MISSING))
+        cells = pc.if_else(blank, None, chunk) if blank.true_count else chunk
+        if column.decimal.mark == "comma":
+            if pc.match_substring(cells, ".").true_count:
+                return None
+            cells = pc.replace_substring(cells, ",", ".")
+        try:
+            parsed = pc.ascii_trim_whitespace(cells).cast(pa.float64())
+        except pa.ArrowInvalid:
+            return None
+        values[start : start + len(chunk)] = parsed.to_numpy(zero_copy_only=False)
+        start += len(chunk)
+    return values
+
+
+def _find_words(folded: pa.Array, missing: Sequence[str]) -> np.ndarray:
+    return ~(matches(folded, "|".join([*NUMBER_PATTERNS.values(), _INFINITY])) | find_missing(folded, missing))
+
+
+def _with_infinities(values: np.ndarray, folded: pa.Array) -> np.ndarray:
+    infinite = matches(folded, _INFINITY)
+    values[infinite] = np.where(matches(folded.filter(infinite), "^-"), -np.inf, np.inf)
+    return values
+
+
+def _spelled_numbers(column: Column, place: Place, missing: Sequence[str]) -> Numbers:
+    codes, distinct = column.distinct_texts()
+    folded = fold(distinct)
+    if (words := _find_words(folded, missing)).any():
+        raise InputError(
+            f"{place.has_first(codes, distinct, words)}, where a number is needed. Correct it, or name it with "
+            "--missing if it means that there is no value."
+            + (" If that row holds the column names, give --header-row." if words[0] and codes[0] == 0 else "")
+        )
+    folded = pc.if_else(find_missing(folded, missing), "", folded)
+    readings = {mark: values_under(mark, folded) for mark in NUMBER_PATTERNS}
+    values = _with_infinities(readings[_choose_mark(readings, column.decimal, place, codes, distinct)], folded)
+    percent = matches(folded, "%$")
+    # Zero is the same on both scales.
+    bare = ~percent & np.isfinite(values) & (values != 0) & ~np.isin(values, [*MISSING_CODES, *typed_values(missing)])
+    if percent.any() and bare.any():
+        raise InputError(
+            f"{place.has_first(codes, distinct, bare)}, while its other cells are percentages. "
+            "Write every cell with a % sign, or none."
+        )
+    return Numbers(spread(values, codes, np.nan), bool(percent.any()))
+
+
+def _choose_mark(
+    readings: dict[str, np.ndarray], decimal: DecimalMark, place: Place, codes: np.ndarray, distinct: pa.Array
+) -> str:
+    point, comma = readings["point"], readings["comma"]
+    needs = {"point": np.isnan(comma) & ~np.isnan(point), "comma": np.isnan(point) & ~np.isnan(comma)}
+    needed = [mark for mark, cells in needs.items() if cells.any()]
+    if len(needed) == 2:
+        rarer = min(needs, key=lambda mark: spread(needs[mark], codes, False).sum())
+        raise InputError(
+            f"{place.has_first(codes, distinct, needs[rarer])}, with a decimal {rarer}, while other cells have the "
+            "other decimal mark. Use one decimal mark throughout the column."
+        )
+    if needed and decimal.stated and needed[0] != decimal.mark:
+        raise InputError(
+            f"{place.has_first(codes, distinct, needs[needed[0]])}, which is not a number with a decimal "
+            f"{decimal.mark}. Give --decimal {needed[0]}.",
+            Question("decimal"),
+        )
+    if needed:
+        return needed[0]
+    two_ways = (point != comma) & ~np.isnan(point)
+    if decimal.mark is None and two_ways.any():
+        raise InputError(
+            f"{place.has_first(codes, distinct, two_ways)}, where the mark could separate decimals or thousands. "
+            "Give --decimal point or --decimal comma.",
+            Question("decimal"),
+        )
+    return decimal.mark or "point"
+
+
+def _refuse_missing_codes(values: np.ndarray, place: Place, kept: np.ndarray) -> None:
+    low = values[values <= max(MISSING_CODES)]
+    suspects = [code for code in MISSING_CODES if code not in kept and (low == code).any()]
+    if not suspects:
+        return
+    rest = values[~np.isin(values, MISSING_CODES) & ~np.isnan(values)]
+    if rest.size == 0:
+        return
+    lowest = rest.min()
+    with np.errstate(over="ignore", invalid="ignore"):
+        # The only negative value in a column of times or yields is far out, however widely they vary.
+        margin = 0 if lowest >= 0 else 2 * rest.std()
+    for code in suspects:
+        if code < lowest - margin:
+            raise InputError(
+                f"{place.has(str(code), values == code)}, far below its other values ({lowest:g} to {rest.max():g}). "
+                f"Give --missing={code} if it is a code for a missing value, or --keep={code} if it is real.",
+                Question("missing", str(code)),
+            )
