@@ -1,7 +1,8 @@
 """What the text of a cell stands for: nothing, a number, or a word."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +10,7 @@ import pyarrow.compute as pc
 
 # Lower case. "None" and "-" are absent on purpose: both are common class labels.
 MISSING_WORDS = (
-    {"", ".", "*", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "nat", "null", r"\n"}
+    {"", ".", "*", "na", "n/a", "n.a.", "n.a", "<na>", "nan", "-nan", "nat", "null", r"\n"}
     | {"#n/a", "#na", "#n/d", "#nv", "#n/b", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
     | {"#¡div/0!", "#¡valor!", "#valor!", "#valeur!", "#valore!", "#wert!", "#zahl!", "#¡nulo!", "#nul!"}
 )
@@ -26,6 +27,7 @@ def _number_pattern(mark: str, grouping: str) -> str:
 # The patterns serve both Python's and Arrow's regular expressions.
 NUMBER_PATTERNS = {"point": _number_pattern(".", ","), "comma": _number_pattern(",", ".")}
 _NUMBERS = {mark: re.compile(pattern) for mark, pattern in NUMBER_PATTERNS.items()}
+_INVISIBLE = " \t\n\r\x00\u200b\u200e\u200f\ufeff"
 _TYPOGRAPHY = str.maketrans("−\xa0\u202f", "-  ")
 
 
@@ -41,13 +43,9 @@ def marks_that_fit(cell: str) -> set[str]:
 
 def fold(texts: pa.Array) -> pa.Array:
     """The form in which texts are compared: without case, surrounding spaces or Unicode's alternative spellings."""
-    return pc.utf8_lower(pc.utf8_trim_whitespace(normalise(texts)))
-
-
-def normalise(texts: pa.Array) -> pa.Array:
-    if pc.all(pc.string_is_ascii(texts), min_count=0).as_py():
-        return texts
-    return pc.replace_substring(pc.utf8_normalize(texts, "NFKC"), "−", "-")
+    if pc.string_is_ascii(texts).false_count:
+        texts = pc.replace_substring(pc.utf8_normalize(texts, "NFKC"), "−", "-")
+    return pc.utf8_lower(pc.utf8_trim(texts, _INVISIBLE))
 
 
 def text_array(texts: Iterable[str | None]) -> pa.Array:
@@ -55,7 +53,8 @@ def text_array(texts: Iterable[str | None]) -> pa.Array:
 
 
 def mask(flags: pa.Array | pa.ChunkedArray) -> np.ndarray:
-    return pc.fill_null(flags, False).to_numpy(zero_copy_only=False)
+    # Casting to bytes unpacks Arrow's bits much faster than its conversion to NumPy does.
+    return pc.fill_null(flags, False).cast(pa.uint8()).to_numpy().view(bool)
 
 
 def matches(texts: pa.Array, pattern: str) -> np.ndarray:
@@ -69,15 +68,27 @@ def find_missing(folded: pa.Array, declared: Iterable[str] = ()) -> np.ndarray:
 
 def factorise(cells: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
     """Each cell's index (-1 for null) into the distinct values, which come in order of first appearance."""
-    encoded = pc.dictionary_encode(cells)
-    if isinstance(encoded, pa.ChunkedArray):
-        encoded = encoded.combine_chunks()
+    if isinstance(cells, pa.Array):
+        encoded = cells.dictionary_encode()
+    elif cells.num_chunks > 1 and len(pc.unique(cells[:1000])) < 100:
+        # Merging the chunks' dictionaries is cheap only when they are small.
+        encoded = pa.chunked_array(map_chunks(pc.dictionary_encode, cells)).combine_chunks()
+    else:
+        encoded = cells.dictionary_encode().combine_chunks()
     return pc.fill_null(encoded.indices, -1).to_numpy(), encoded.dictionary
+
+
+def map_chunks(function: Callable[[pa.Array], pa.Array], cells: pa.ChunkedArray) -> list[pa.Array]:
+    """Arrow's functions use one core each, but release the interpreter's lock."""
+    if cells.num_chunks < 2:
+        return [function(chunk) for chunk in cells.chunks]
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return list(pool.map(function, cells.chunks))
 
 
 def spread(per_distinct: np.ndarray, codes: np.ndarray, absent: float) -> np.ndarray:
     """Undo `factorise`: the value for each cell, with `absent` where its code is -1."""
-    return np.append(per_distinct, np.array(absent, per_distinct.dtype))[codes]
+    return np.append(per_distinct, np.array(absent, per_distinct.dtype)).take(codes)
 
 
 def spell_numbers(values: np.ndarray) -> pa.Array:

@@ -115,7 +115,7 @@ def _read_dates(column: Column, place: Place, missing: Sequence[str]) -> _Dates:
     codes, texts = column.distinct_texts()
     folded = fold(texts)
     present = ~find_missing(folded, missing)
-    both = np.array([_read_date(cell) for cell in folded.to_pylist()]).reshape(-1, 2)
+    both = np.array([_read_date(cell) for cell in folded.to_pylist()], float).reshape(-1, 2)
     both[~present] = np.nan
     dates = _Dates(place, codes, texts, present, {"dmy": both[:, 0], "mdy": both[:, 1]})
     if (wrong := dates.unreadable("dmy") & dates.unreadable("mdy")).any():

@@ -2,17 +2,17 @@
 
 import re
 from collections import Counter
-
-import pyarrow as pa
+from dataclasses import replace
 
 from metrics.errors import InputError
+from predcheck.tables.aligned import cut_at_gutters
 from predcheck.tables.column import Column
 from predcheck.tables.grid import build_table, detect_decimal
 from predcheck.tables.header import SAMPLE_ROWS, Rows, filled, locate_header
-from predcheck.tables.limits import MAX_ROWS, check_shape
+from predcheck.tables.limits import check_shape
 from predcheck.tables.options import Layout, ReadOptions
 from predcheck.tables.separators import DELIMITERS, NO_DELIMITER, detect_separator, spaces_to_tabs, split_sample
-from predcheck.tables.splitting import split_irregular, split_regular
+from predcheck.tables.splitting import UnevenRows, count_lines, split_irregular, split_regular
 from predcheck.tables.table import Table
 from predcheck.tables.wording import count, name_lines
 
@@ -26,8 +26,12 @@ def to_utf8(data: bytes) -> bytes:
     """Text as UTF-8, with plain line ends."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    text = b"" if match is None else str(match).encode()
+    # The library scores how much a text resembles prose, and on a table that turns UTF-8 into Windows-1252.
+    # With no sample to score, the encoding is the first that fits.
+    match = from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], steps=1, chunk_size=0, preemptive_behaviour=False
+    ).best()
+    text = b"" if match is None else data if match.encoding == "utf_8" and not match.bom else str(match).encode()
     head = text[:4096]
     if match is None or len(_CONTROL_BYTES.findall(head)) > len(head) / 100 or _MARKUP.match(head):
         raise InputError(
@@ -48,15 +52,26 @@ def read_delimited(text: bytes, name: str, options: ReadOptions) -> Table:
         separator = separator or next(
             (key for key, char in DELIMITERS.items() if char == declared[1].decode()), "spaces"
         )
-    if len(text) > MAX_ROWS:
-        check_shape(rows=text.count(b"\n") - SAMPLE_ROWS)
+    # Titles are not yet told from rows, so the exact limit is checked later.
+    check_shape(rows=count_lines(text) - SAMPLE_ROWS)
     sample = text if len(text) <= _SAMPLE_BYTES else text[: text.rfind(b"\n", 0, _SAMPLE_BYTES) + 1]
     if text and not sample:
         raise InputError("The first row is over 1 MB long, so this is not a table within the limit of 5,000 columns.")
     separator = separator or detect_separator(sample, options)
-    if separator == "spaces":
-        text = spaces_to_tabs(text)
-    return _read_cells(text, name, separator, options)
+    return _read_spaced(text, name, options) if separator == "spaces" else _read_cells(text, name, separator, options)
+
+
+def _read_spaced(text: bytes, name: str, options: ReadOptions) -> Table:
+    tabbed = spaces_to_tabs(text)
+    try:
+        return _read_cells(tabbed, name, "spaces", options)
+    except UnevenRows:
+        rows, _ = split_sample(tabbed, "\t", SAMPLE_ROWS + (options.header_row or 0))
+        header_row, skipped = locate_header(rows, options.header_row)
+        tabbed = cut_at_gutters(text, header_row - 1 if header_row else skipped, has_header=header_row > 0)
+        if not tabbed:
+            raise
+    return _read_cells(tabbed, name, "spaces", replace(options, header_row=header_row))
 
 
 def _read_cells(text: bytes, name: str, separator: str | None, options: ReadOptions) -> Table:
@@ -80,9 +95,7 @@ def _read_cells(text: bytes, name: str, separator: str | None, options: ReadOpti
     decimal = detect_decimal((cell for row in body for cell in row[:200]), separator, options.decimal)
     columns = [Column(title, column, decimal) for title, column in zip(names, cells, strict=True)]
     layout = Layout("text", ReadOptions(separator, decimal.mark, header_row))
-    table = build_table(name, columns, rows[:skipped], layout, notes)
-    pa.default_memory_pool().release_unused()
-    return table
+    return build_table(name, columns, rows[:skipped], layout, notes)
 
 
 def _fit_header(header: list[str], body: Rows, name: str, separator: str | None) -> tuple[list[str], list[str]]:
@@ -92,7 +105,7 @@ def _fit_header(header: list[str], body: Rows, name: str, separator: str | None)
         return [""] * (width if separator == "spaces" else max(map(len, body))), []
     if len(header) == width + 1 and header[0] == "#" and separator == "spaces":
         header = header[1:]
-    mismatch = InputError(
+    mismatch = UnevenRows(
         f"The header has {count(len(header), 'name')} but the rows have {count(width, 'cell')}. Give each column one "
         "name, and put cells that contain the separator in quotation marks; or give --header-row or --separator."
     )

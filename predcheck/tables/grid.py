@@ -35,11 +35,9 @@ def detect_decimal(cells: Iterable[str], separator: str | None, stated: str | No
 def build_table(name: str, columns: list[Column], above: Rows, layout: Layout, notes: Sequence[str] = ()) -> Table:
     """`columns` carry their header cells as names, and start below the rows `above`."""
     notes = [*notes, *_skipped_note(name, above[:-1] if layout.detected.header_row else above)]
-    blanks = [_blank_cells(column) for column in columns]
-    used = [j for j, column in enumerate(columns) if column.name.strip() or not blanks[j].all()]
+    used = [j for j, column in enumerate(columns) if column.name.strip() or not _blank_cells(column.cells).all()]
     columns = [replace(columns[j], name=_clean_name(columns[j].name) or f"column_{j - used[0] + 1}") for j in used]
-    keep = ~np.logical_and.reduce(blanks)
-    rows = np.flatnonzero(keep)
+    rows = _filled_rows(columns)
     if len(columns) == 1 and rows.size:
         # In a single column an empty row is a missing value, and a join row by row needs it in its place.
         rows = np.arange(rows[-1] + 1)
@@ -62,9 +60,19 @@ def _skipped_note(name: str, skipped: Rows) -> list[str]:
     return [f"The text above the table in {name} was skipped ({name_lines(lines)}). --header-row changes that."]
 
 
-def _blank_cells(column: Column) -> np.ndarray:
-    blank = mask(pc.is_null(column.cells))
-    return blank | mask(pc.utf8_is_space(column.cells)) if column.is_text else blank
+def _filled_rows(columns: list[Column]) -> np.ndarray:
+    if not columns:
+        return np.arange(0)
+    blank = _blank_cells(columns[0].cells)
+    for column in columns[1:]:
+        if blank.any():
+            blank[blank] = _blank_cells(column.cells.filter(blank))
+    return np.flatnonzero(~blank)
+
+
+def _blank_cells(cells: pa.ChunkedArray) -> np.ndarray:
+    blank = pc.fill_null(pc.utf8_is_space(cells), True) if pa.types.is_string(cells.type) else pc.is_null(cells)
+    return np.array(mask(blank))
 
 
 def _clean_name(name: str) -> str:

@@ -1,5 +1,6 @@
 """Where the column names are among the first rows of a sheet or text file."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -10,6 +11,8 @@ from predcheck.tables.dates import looks_like_date
 SAMPLE_ROWS = 200
 # Enough to tell a header from data, and it keeps detection quick in a very wide file.
 SAMPLE_COLUMNS = 60
+
+_UNIT_OR_BOUND = re.compile(r"[-(\[<>%°]|.{0,4}/\S{1,4}$|([kmµ]?g|[ckm]m|ml|mmhg|days|months|years|)$", re.IGNORECASE)
 
 Rows = Sequence[Sequence[str]]
 
@@ -53,16 +56,29 @@ def locate_header(rows: Rows, stated: int | None) -> tuple[int, int]:
         start = above[0]
         above = [] if _recurs(rows[start], [rows[i] for i in table[1:]]) else [start]
     if above:
-        # A full row of words further up, and cut off by an empty row, is a title.
-        fullest = max(filled(rows[i]) for i in above)
-        names = [i for i in above if filled(rows[i]) == fullest or _lacks_only_corner(rows[i], rows[start])]
-        header = max(i for i in names if i - 1 not in above or i == names[0])
+        header = _choose_header(rows, above, rows[start], value_columns)
         return header + 1, header + 1
-    # What passed for a title or comment directly above the data is their header if it reaches the numbers.
+    # What passed for a title or comment above the data is their header if it reaches the numbers.
     last = max((i for i in used if i < start), default=None)
-    if last is not None and _reaches(rows[last], rows[start], value_columns):
+    if last is not None and _reaches(rows[last], rows[start], value_columns, adjacent=last == start - 1):
         return last + 1, last + 1
     return 0, start
+
+
+def _choose_header(rows: Rows, above: list[int], data: Sequence[str], value_columns: set[int]) -> int:
+    """The lowest of the rows of words that is not units or data. Those further up are titles or group names."""
+    header = above[0]
+    for i in above[1:]:
+        row, best = rows[i], rows[header]
+        names = [row[j].strip() for j in value_columns if j < len(row)]
+        are_names = len(set(names)) == len(names) > 1 and not any(map(_UNIT_OR_BOUND.match, names))
+        as_full = filled(row) >= filled(best) or _lacks_only_corner(row, data)
+        after_gap = not filled(rows[i - 1])
+        fits_better = filled(best) < filled(row) - 1 + bool(best[0].strip()) or filled(best) > len(data) >= len(row)
+        replaces = as_full and (are_names or after_gap) and not any(map(is_value, names))
+        if replaces or (fits_better and not any(map(is_missing, names))):
+            header = i
+    return header
 
 
 def _value_columns(body: Rows) -> set[int]:
@@ -86,7 +102,8 @@ def _is_data(row: Sequence[str], value_columns: set[int], body: Rows) -> bool:
     cells = {j: row[j].strip() for j in sorted(value_columns) if j < len(row) and row[j].strip()}
     values = {j: cell for j, cell in cells.items() if is_value(cell)}
     if any(not is_missing(cell) for j, cell in cells.items() if j not in values):
-        return False
+        # Names may be numbers, but not usually the first of them.
+        return 0 in values
     return bool(cells) and not _are_numbered_names(row, values, body)
 
 
@@ -107,11 +124,13 @@ def _lacks_only_corner(row: Sequence[str], data: Sequence[str]) -> bool:
     return not row[0].strip() and all(cell.strip() for cell in row[1:]) and len(row) >= len(data)
 
 
-def _reaches(row: Sequence[str], data: Sequence[str], value_columns: set[int]) -> bool:
+def _reaches(row: Sequence[str], data: Sequence[str], value_columns: set[int], adjacent: bool) -> bool:
     if is_comment(row):
         return len(row) - (row[0].strip() == "#" and len(row) > len(data)) == len(data)
+    margin = next(j for j, cell in enumerate(data) if cell.strip())
     # R leaves out the name of its row names, so one name may stand over two columns.
-    return any(j < len(row) and row[j].strip() for j in value_columns - {0}) or (len(row), len(data)) == (1, 2)
+    over_row_names = adjacent and (len(row), len(data)) == (1, 2)
+    return any(j < len(row) and row[j].strip() for j in value_columns - {margin}) or over_row_names
 
 
 def _recurs(row: Sequence[str], others: Rows) -> bool:

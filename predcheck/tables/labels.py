@@ -43,8 +43,8 @@ def read_labels(column: Column, missing: Sequence[str]) -> Labels:
     groups, firsts = _group(keys, absent)
 
     names = pc.utf8_trim_whitespace(shown.take(firsts))
-    whole = values[firsts] == np.trunc(values[firsts])
-    names = pc.if_else(whole, pc.replace_substring_regex(names, r"^([-+]?0|[-+]?\d+)[.,](0{0,2}|0{4,})$", r"\1"), names)
+    whole = matches(names, r"[.,]0+$") & (np.abs(values[firsts]) < 2**53)
+    names = pc.if_else(whole, spell_numbers(values[firsts]), names)
     level = pc.index_in(keys.take(firsts), value_set=_label_keys(text_array(column.levels), mark)[0])
     order = _order(level=level, value=pa.array(values[firsts]), text=_natural(keys.take(firsts), values[firsts]))
     # A value label is looked for before a stored code, in case one reads like the other.
@@ -92,7 +92,8 @@ def _label_keys(texts: pa.Array, mark: str | None) -> tuple[pa.Array, np.ndarray
     values = values_preferring(mark, folded)
     # A double would merge long digit strings, and 5% is not 5.
     by_value = np.isfinite(values) & ~matches(folded, r"^\d{16,}$|%$")
-    return pc.if_else(by_value, spell_numbers(values), folded), values
+    words = pc.replace_substring_regex(folded, r"(\pL)\.$", r"\1")
+    return pc.if_else(by_value, spell_numbers(values), words), values
 
 
 def _typed_keys(labels: Sequence[str], mark: str | None) -> pa.Array:

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from metrics.errors import InputError, Question
-from predcheck.tables.cells import NUMBER_PATTERNS, find_missing, fold, mask, matches, spread, text_array
+from predcheck.tables.cells import NUMBER_PATTERNS, find_missing, fold, map_chunks, mask, matches, spread, text_array
 from predcheck.tables.column import Column, DecimalMark, Place
 
 MISSING_CODES = (-9999, -999, -99, -9)
-_COMMON_MISSING = ("NA", ".", "", "#N/A")
+_COMMON_MISSING = ("NA", "", "#N/A")
 _INFINITY = r"^[-+]?(inf|infinity|∞)$"
 
 
@@ -96,22 +97,36 @@ def _plain_values(column: Column) -> np.ndarray | None:
         return np.array(column.cells.to_numpy())
     if column.decimal.mark is None:
         return None
-    values = np.empty(len(column.cells))
-    start = 0
-    for chunk in column.cells.chunks:
-        blank = pc.is_in(chunk, value_set=text_array(_COMMON_MISSING))
-        cells = pc.if_else(blank, None, chunk) if blank.true_count else chunk
-        if column.decimal.mark == "comma":
-            if pc.match_substring(cells, ".").true_count:
-                return None
-            cells = pc.replace_substring(cells, ",", ".")
-        try:
-            parsed = pc.ascii_trim_whitespace(cells).cast(pa.float64())
-        except pa.ArrowInvalid:
-            return None
-        values[start : start + len(chunk)] = parsed.to_numpy(zero_copy_only=False)
-        start += len(chunk)
-    return values
+    try:
+        # A failing cast is slow, so a column of another kind is ruled out on its first cells.
+        _cast_plain(column.cells[:100].combine_chunks(), column.decimal.mark)
+        chunks = map_chunks(partial(_cast_plain, mark=column.decimal.mark), column.cells)
+    except pa.ArrowInvalid:
+        return None
+    return np.concatenate([np.empty(0), *(chunk.to_numpy(zero_copy_only=False) for chunk in chunks)])
+
+
+def _cast_plain(cells: pa.Array, mark: str) -> pa.Array:
+    if mark == "comma":
+        cells = _swap_marks(cells)
+    try:
+        return cells.cast(pa.float64())
+    except pa.ArrowInvalid:
+        cells = pc.ascii_trim_whitespace(cells)
+        lone_point = "," if mark == "comma" else "."
+        blank = pc.is_in(cells, value_set=text_array([*_COMMON_MISSING, lone_point]))
+        return pc.if_else(blank, None, cells).cast(pa.float64())
+
+
+def _swap_marks(cells: pa.Array) -> pa.Array:
+    """Exchange commas and points, so that the cast reads the former and fails on the latter."""
+    validity, offsets, characters = cells.buffers()
+    text = np.frombuffer(characters or b"", np.uint8)
+    # The two characters differ only in the bit of value 2.
+    swapped = text ^ (((text | 2) == ord(".")).view(np.uint8) * 2)
+    return pa.Array.from_buffers(
+        cells.type, len(cells), [validity, offsets, pa.py_buffer(swapped)], offset=cells.offset
+    )
 
 
 def _find_words(folded: pa.Array, missing: Sequence[str]) -> np.ndarray:
@@ -165,16 +180,21 @@ def _choose_mark(
             f"{decimal.mark}. Give --decimal {needed[0]}.",
             Question("decimal"),
         )
-    if needed:
-        return needed[0]
-    two_ways = (point != comma) & ~np.isnan(point)
-    if decimal.mark is None and two_ways.any():
+    mark = needed[0] if needed else decimal.mark
+    two_ways = (point != comma) & ~np.isnan(point) & ~np.isnan(comma)
+    if two_ways.any() and not decimal.stated and (mark is None or _dwarf_the_rest(readings[mark], two_ways)):
         raise InputError(
             f"{place.has_first(codes, distinct, two_ways)}, where the mark could separate decimals or thousands. "
-            "Give --decimal point or --decimal comma.",
+            "Give --decimal point or --decimal comma, or correct the cell if it is a slip.",
             Question("decimal"),
         )
-    return decimal.mark or "point"
+    return mark or "point"
+
+
+def _dwarf_the_rest(values: np.ndarray, flagged: np.ndarray) -> bool:
+    """Among 0.5 and 2.25, a cell of 1,234 is more likely a slip than a thousand."""
+    rest = np.abs(values[~flagged & ~np.isnan(values)])
+    return bool((rest != np.trunc(rest)).any() and np.abs(values[flagged]).min() >= max(1000, 100 * rest.max()))
 
 
 def _refuse_missing_codes(values: np.ndarray, place: Place, kept: np.ndarray) -> None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from rdata.parser import RObject, RObjectType, parse_data
 
 from metrics.errors import InputError
@@ -68,6 +69,11 @@ def _column(name: str, vector: RObject) -> Column:
         return arrow_column(
             name, pa.array(np.where(known, seconds, 0).astype(np.int64), pa.timestamp("s"), mask=~known)
         )
+    if "na_values" in about:
+        cells = pc.if_else(pc.is_in(cells, value_set=_cells(about["na_values"])), None, cells)
+    if "na_range" in about:
+        low, high = about["na_range"].value
+        cells = pc.if_else(pc.and_(pc.greater_equal(cells, low), pc.less_equal(cells, high)), None, cells)
     column = arrow_column(name, cells)
     if "haven_labelled" in classes and "labels" in about:
         codes, labels = _cells(about["labels"]).to_pylist(), _texts(_attributes(about["labels"]).get("names"))
@@ -79,7 +85,9 @@ def _cells(vector: RObject) -> pa.Array:
     if vector.info.type == RObjectType.STR:
         return text_array(map(_text, vector.value))
     values = np.ma.getdata(vector.value)
-    return pa.array(values.astype(values.dtype.newbyteorder("=")), mask=np.ma.getmaskarray(vector.value))
+    return pa.array(
+        values.astype(values.dtype.newbyteorder("=")), mask=np.ma.getmaskarray(vector.value) | np.isnan(values)
+    )
 
 
 def _text(cell: RObject) -> str | None:

@@ -19,6 +19,7 @@ from predcheck.tables.wording import quote
 DELIMITERS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "spaces": "\t"}
 # A file of one column is split on a character that text does not contain.
 NO_DELIMITER = "\x1f"
+_QUOTED_CELL = re.compile(rb'(?<![^\s,;|])"[^"\n]*"(?![^\s,;|])')
 _BLOCK_BYTES = 2**22
 
 
@@ -41,6 +42,8 @@ def detect_separator(sample: bytes, options: ReadOptions) -> str | None:
     sample = b"\n".join(sample.split(b"\n")[max((options.header_row or 0) - 1, 0) :][:SAMPLE_ROWS])
     if _is_one_column_with_commas(sample, options.decimal):
         return None
+    # A mark inside a quoted cell separates nothing, whichever character separates the cells.
+    sample = _QUOTED_CELL.sub(lambda cell: re.sub(rb"[,;|]", b"0", cell[0]), sample)
     *trials, spaces = (_try(sample, separator) for separator in DELIMITERS)
     best = max((trial for trial in trials if trial.width > 1), key=lambda trial: trial.agreeing, default=None)
     if best is None:
@@ -99,7 +102,9 @@ def _spaces_fit_better(spaces: _Trial, other: _Trial) -> bool:
         return False
     rows = other.full_rows
     run_together = [any(re.search(r'[\d"]\s+[-+]?\.?\d', cell) and not is_value(cell) for cell in row) for row in rows]
-    has_header = not any(map(is_value, rows[0]))
+    # A title with a comma in it is no header: the row below it is not as wide.
+    below = other.rows[[len(row) for row in other.rows].index(other.width) + 1 :]
+    has_header = not any(map(is_value, rows[0])) and all(len(row) == other.width for row in below[:1])
     if has_header and not any(re.search(r"\S\s\s+\S", cell) for cell in rows[0]) and not run_together[0]:
         return False
     return 2 * sum(run_together) > len(rows) or spaces.agreeing > other.agreeing

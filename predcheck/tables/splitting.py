@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator
 from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
@@ -13,6 +14,18 @@ from predcheck.tables.header import filled
 from predcheck.tables.wording import count
 
 _BATCH_CELLS = 200_000
+_CACHED_BYTES = 2**18
+
+
+class UnevenRows(InputError):
+    """Rows that differ in their number of cells, from each other or from the header."""
+
+
+def count_lines(text: bytes, start: int = 0) -> int:
+    """Several times faster than bytes.count."""
+    codes = np.frombuffer(text, np.uint8)
+    blocks = (codes[at : at + _CACHED_BYTES] for at in range(start, len(text), _CACHED_BYTES))
+    return sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks) + (not text.endswith(b"\n"))
 
 
 def split_regular(text: bytes, start: int, delimiter: str, width: int) -> list[pa.ChunkedArray] | None:
@@ -35,9 +48,12 @@ def split_regular(text: bytes, start: int, delimiter: str, width: int) -> list[p
         return None
     if text.find(b'"', start) >= 0:
         # Arrow lets an unclosed quotation mark swallow rows, and takes one after a space as part of the cell.
-        lines = text.count(b"\n", start) + (not text.endswith(b"\n"))
         open_at_end = text.count(b'"', text.rfind(b"\n", 0, -1) + 1) % 2
-        if table.num_rows != lines or open_at_end or text.find(f'{delimiter} "'.encode(), start) >= 0:
+        if (
+            table.num_rows != count_lines(text, start)
+            or open_at_end
+            or text.find(f'{delimiter} "'.encode(), start) >= 0
+        ):
             return None
     return table.columns
 
@@ -71,7 +87,7 @@ def _rows(
                 continue
             cells = f"Row {line} has {count(len(row), 'cell')} where the table has {count(width, 'column')}"
             if filled(row[width:]):
-                raise InputError(
+                raise UnevenRows(
                     f"{cells}. Put cells that contain the separator in quotation marks, or give --separator."
                 )
             if row[:1] == ["```"]:
@@ -80,7 +96,7 @@ def _rows(
                 if stream.tell() == len(text) and not text.endswith(b"\n") and not short:
                     raise InputError(f"{cells}, and the file ends there: it looks cut short. Save or copy it again.")
                 if not pad:
-                    raise InputError(f"{cells}. Write NA in the empty cells, or give --separator.")
+                    raise UnevenRows(f"{cells}. Write NA in the empty cells, or give --separator.")
                 short.append(line)
             yield row[:width] + [""] * (width - len(row))
     except csv.Error:

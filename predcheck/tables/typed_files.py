@@ -1,7 +1,9 @@
 """Formats that store each column with its type: Parquet, SPSS, Stata and SAS."""
 
 import io
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import pyarrow as pa
 
@@ -29,12 +31,16 @@ def read_statistical(data: bytes, kind: str) -> list[Column]:
     """Values that the file itself declares missing are read as missing."""
     import pyreadstat
 
-    read = {
+    readers: dict[str, Callable[..., Any]] = {
         "SPSS": pyreadstat.read_sav,
         "Stata": pyreadstat.read_dta,
         "SAS": pyreadstat.read_sas7bdat,
         "SAS transport": pyreadstat.read_xport,
-    }[kind]
+    }
+    read = readers[kind]
+    # A transport file does not state its number of rows, but is made of 80-byte records.
+    if kind == "SAS transport" and len(data) % 80:
+        raise damaged(kind)
     try:
         _, about = read(io.BytesIO(data), metadataonly=True)
         check_typed_shape(about.number_rows or 0, about.number_columns or 0)
