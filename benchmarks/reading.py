@@ -47,7 +47,7 @@ def _read_with_pandas(data: bytes, separator: str, decimal: str) -> None:
 
 
 def _best_time(job: Callable[[], None]) -> float:
-    return min(timeit.repeat(job, number=1, repeat=3))
+    return min(timeit.repeat(job, number=1, repeat=5))
 
 
 if __name__ == "__main__":

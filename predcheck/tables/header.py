@@ -138,4 +138,4 @@ def _recurs(row: Sequence[str], others: Rows) -> bool:
         return [cell.strip().lower() for cell in cells]
 
     below = [set(folded([other[j] for other in others if j < len(other)])) for j in range(len(row))]
-    return any(cell and cell in column for cell, column in zip(folded(row), below, strict=True))
+    return all(cell in column for cell, column in zip(folded(row), below, strict=True))

@@ -39,7 +39,8 @@ class _Trial:
 
 def detect_separator(sample: bytes, options: ReadOptions) -> str | None:
     """None for a file of one column."""
-    sample = b"\n".join(sample.split(b"\n")[max((options.header_row or 0) - 1, 0) :][:SAMPLE_ROWS])
+    above = max((options.header_row or 0) - 1, 0)
+    sample = b"".join(islice(io.BytesIO(sample), above, above + SAMPLE_ROWS))
     if _is_one_column_with_commas(sample, options.decimal):
         return None
     # A mark inside a quoted cell separates nothing, whichever character separates the cells.
@@ -90,10 +91,13 @@ def spaces_to_tabs(text: bytes) -> bytes:
 def _try(sample: bytes, separator: str) -> _Trial:
     text = spaces_to_tabs(sample) if separator == "spaces" else sample
     rows = [row for row in split_sample(text, DELIMITERS[separator], SAMPLE_ROWS)[0] if filled(row)]
-    rows = [row for row in rows if not is_comment(row)] or rows
+    comments = [row for row in rows if is_comment(row)]
+    rows = [row for row in rows if not is_comment(row)] or comments
     # Titles can outnumber the rows of a short table, so the lower half settles the width.
     widths = Counter(map(len, rows[len(rows) // 2 :]))
     width = max(widths, key=lambda width: (widths[width], width), default=0)
+    # The last comment may be a header, such as #FID IID.
+    rows = [row for row in comments[-1:] if len(row) == width and row[0] != "#"] + rows
     return _Trial(separator, rows, width, sum(len(row) == width for row in rows))
 
 

@@ -38,8 +38,9 @@ def read_statistical(data: bytes, kind: str) -> list[Column]:
         "SAS transport": pyreadstat.read_xport,
     }
     read = readers[kind]
-    # A transport file does not state its number of rows, but is made of 80-byte records.
-    if kind == "SAS transport" and len(data) % 80:
+    # The library misses two cuts: within a transport file's 80-byte records, and within Stata's closing value labels.
+    cut_transport = kind == "SAS transport" and len(data) % 80
+    if cut_transport or (data.startswith(b"<stata_dta>") and not data.endswith(b"</stata_dta>")):
         raise damaged(kind)
     try:
         _, about = read(io.BytesIO(data), metadataonly=True)

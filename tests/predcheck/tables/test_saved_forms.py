@@ -68,7 +68,10 @@ def make_column(kind, rows, chance):
         # A day past the 12th shows which way round the dates are.
         "date": lambda i: date(2020, 1, 20) + timedelta(chance.randrange(900) if i else 0),
     }
-    return [None if i > 1 and kind != "id" and chance.random() < 0.1 else makers[kind](i) for i in range(rows)]
+    # The risk is never missing, since a row with nothing in it is no row.
+    return [
+        None if i > 1 and kind not in ("id", "risk") and chance.random() < 0.1 else makers[kind](i) for i in range(rows)
+    ]
 
 
 def spell(cell, form, chance):
