@@ -88,7 +88,7 @@ def map_chunks(function: Callable[[pa.Array], pa.Array], cells: pa.ChunkedArray)
 
 def spread(per_distinct: np.ndarray, codes: np.ndarray, absent: float) -> np.ndarray:
     """Undo `factorise`: the value for each cell, with `absent` where its code is -1."""
-    return np.append(per_distinct, np.array(absent, per_distinct.dtype)).take(codes)
+    return np.append(per_distinct, np.array(absent, per_distinct.dtype))[codes]
 
 
 def spell_numbers(values: np.ndarray) -> pa.Array:

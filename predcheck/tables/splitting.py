@@ -35,7 +35,7 @@ def split_regular(text: bytes, start: int, delimiter: str, width: int) -> list[p
         table = pyarrow.csv.read_csv(
             pa.BufferReader(pa.py_buffer(text)[start:]),
             # Each block costs memory for each column, so wide files get larger ones.
-            pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**21, width * 2**13)),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**22, width * 2**13)),
             pyarrow.csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),
