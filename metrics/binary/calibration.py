@@ -1,0 +1,159 @@
+"""Whether predicted probabilities are right."""
+
+import numpy as np
+from scipy import special
+
+from metrics.binary.sample import BinarySample
+from metrics.calibration_curve import declare_errors
+from metrics.catalogue import declarer
+from metrics.errors import Undefined
+from metrics.given import Given
+from metrics.intervals import standard_errors
+from metrics.intervals.linear import Linear
+from metrics.intervals.links import LOG, SHORTFALL
+from metrics.intervals.paired import paired_t
+from metrics.intervals.standard_errors import StandardError
+from metrics.intervals.statistic import T_INTERVAL, ClosedForm, Statistic
+
+declare = declarer(BinarySample, topic="calibration", needs=("probability",))
+
+HIERARCHY = "Van Calster et al. 2016, Journal of Clinical Epidemiology 74:167"
+INFLUENCE = ClosedForm("influence function", standard_errors.normal)
+
+
+def wald(size: float) -> ClosedForm:
+    return ClosedForm("Wald", lambda _: StandardError(size))
+
+
+def observed_over_expected(observed: Linear, expected: Linear) -> Statistic:
+    if not expected.value:
+        raise Undefined("Every predicted risk is 0.")
+    return Statistic(observed / expected, LOG, INFLUENCE)
+
+
+def squared_error(sample: BinarySample) -> Linear:
+    return sample.design.mean(np.square(sample.observed - sample.prediction.probability))
+
+
+@declarer(BinarySample, topic="calibration")(
+    label="Event rate",
+    synonyms=("prevalence in the sample",),
+    meaning="The share of these rows that have the event.",
+    reading="{percent} have the event.",
+    formula="mean(y)",
+    reference="Wilson 1927, Journal of the American Statistical Association 22:209",
+    bounds=(0, 1),
+    compared=False,
+)
+def event_rate(sample: BinarySample, _: Given) -> Statistic:
+    return Statistic(sample.event_rate, trials=sample.design.linear(sample.design.total, 1.0))
+
+
+@declare(
+    label="O/E ratio",
+    synonyms=("observed over expected", "calibration in the large"),
+    meaning="Observed over predicted events. Under 1 the risks are too high overall; over 1, too low.",
+    reading="For every 100 events predicted, {per_100} happened.",
+    formula="mean(y) / mean(p)",
+    pitfall="Risks that are too high for some and too low for others can still give 1.",
+    reference=HIERARCHY,
+    bounds=(0, np.inf),
+    ideal=1,
+)
+def oe_ratio(sample: BinarySample, _: Given) -> Statistic:
+    return observed_over_expected(sample.event_rate, sample.design.mean(sample.prediction.probability))
+
+
+@declare(
+    label="Bias",
+    meaning="Observed minus predicted risk, on average. Negative means that the risks are too high.",
+    formula="mean(y − p)",
+    reference=HIERARCHY,
+    bounds=(-1, 1),
+    ideal=0,
+)
+def bias(sample: BinarySample, _: Given) -> Statistic:
+    return Statistic(sample.design.mean(sample.observed - sample.prediction.probability), closed_form=T_INTERVAL)
+
+
+@declare(
+    label="Calibration intercept",
+    meaning="How far all risks must shift on the log-odds scale to be right overall. Negative: they are too high.",
+    formula="a in logit P(y = 1) = a + logit(p)",
+    pitfall="Some tools report the intercept fitted together with the slope, which is another number.",
+    reference=HIERARCHY,
+    ideal=0,
+    refits=True,
+)
+def calibration_intercept(sample: BinarySample, _: Given) -> Statistic:
+    fit = sample.intercept_fit
+    return Statistic(sample.coefficient(fit, 0), closed_form=wald(fit.standard_errors[0]))
+
+
+@declare(
+    label="Calibration slope",
+    meaning="Whether risks are spread out rightly. Under 1 they are too extreme; over 1, too cautious.",
+    reading="Differences in predicted risk show up {value} times as large in the outcomes; under 1 means too extreme.",
+    formula="b in logit P(y = 1) = a + b × logit(p)",
+    pitfall="A slope of 1 does not make a model calibrated: read it with the O/E ratio and the curve.",
+    reference="Cox 1958, Biometrika 45:562",
+    ideal=1,
+    refits=True,
+)
+def calibration_slope(sample: BinarySample, _: Given) -> Statistic:
+    fit = sample.slope_fit
+    return Statistic(sample.coefficient(fit, 1), closed_form=wald(fit.standard_errors[1]))
+
+
+ici, e50, e90 = declare_errors(declare, "the loess curve of y on p (span 0.75, degree 2)")
+
+
+@declare(
+    label="Brier score",
+    meaning="The mean squared gap between predicted risk and what happened. Smaller is better.",
+    reading="The mean squared gap between predicted risk and what happened; 0 is perfect.",
+    formula="mean((y − p)²)",
+    pitfall="It is small for any rare event; the scaled Brier score allows for that.",
+    reference="Brier 1950, Monthly Weather Review 78:1",
+    topic="overall",
+    bounds=(0, 1),
+    ideal=0,
+    paired=paired_t,
+)
+def brier(sample: BinarySample, _: Given) -> Statistic:
+    return Statistic(squared_error(sample), closed_form=T_INTERVAL)
+
+
+@declare(
+    label="Scaled Brier score",
+    synonyms=("index of prediction accuracy", "IPA", "Brier skill score"),
+    meaning="How much smaller the Brier score is than from giving everyone the event rate. Negative is worse.",
+    reading="The squared error is {percent} smaller than from giving everyone the same risk; negative means larger.",
+    formula="1 − Brier / (ȳ(1 − ȳ))",
+    reference="Kattan and Gerds 2018, Diagnostic and Prognostic Research 2:7",
+    topic="overall",
+    bounds=(-np.inf, 1),
+    ideal=1,
+)
+def scaled_brier(sample: BinarySample, _: Given) -> Statistic:
+    sample.require_both_classes()
+    return Statistic(1 - squared_error(sample) / (sample.event_rate * (1 - sample.event_rate)), SHORTFALL)
+
+
+@declare(
+    label="Log loss",
+    synonyms=("cross-entropy",),
+    meaning="How surprised the model is by what happened, on average. Smaller is better.",
+    formula="−mean(ln probability given to what happened)",
+    pitfall="One prediction that is certain and wrong makes it infinite; other tools hide that by clipping.",
+    reference="Good 1952, Journal of the Royal Statistical Society B 14:107",
+    topic="overall",
+    bounds=(0, np.inf),
+    ideal=0,
+    paired=paired_t,
+)
+def log_loss(sample: BinarySample, _: Given) -> Statistic:
+    losses = -special.log_expit((2 * sample.observed - 1) * sample.prediction.logit)
+    if np.isinf(losses).any():
+        raise Undefined("A prediction of exactly 0 or 1 was wrong, which makes the loss infinite.")
+    return Statistic(sample.design.mean(losses), LOG)

@@ -1,0 +1,125 @@
+"""The confusion table at many thresholds, with intervals: what a live slider looks up."""
+
+import numpy as np
+
+from metrics.arrays import Floats, Ints, from_the_bottom
+from metrics.binary import threshold
+from metrics.binary.confusion import DENOMINATORS, Confusion
+from metrics.binary.cuts import shortest_decimal
+from metrics.binary.sample import BinarySample
+from metrics.catalogue import Metric
+from metrics.given import Given
+from metrics.intervals.links import quantile, wilson
+
+CELLS = ("tp", "fp", "fn", "tn")
+_COMPLEMENTS = {"type1_error": "specificity", "false_negative_rate": "sensitivity"}
+RATES = ("sensitivity", "specificity", "ppv", "npv")
+
+
+def round_grid(low: float, high: float, steps: int) -> Floats:
+    """At most about `steps` multiples of 1, 2 or 5 times a power of ten, from `low` to `high`."""
+    if not (high - low) / steps > max(1e-300, 1e-14 * abs(high)):
+        return np.array([low])
+    exponent = int(np.floor(np.log10((high - low) / steps)))
+    factor = next(each for each in (1, 2, 5, 10) if each * 10.0**exponent >= (high - low) / steps)
+    step = factor * 10.0**exponent
+    multiples = range(int(np.ceil(low / step)), int(np.floor(high / step)) + 1)
+    return np.array([float(f"{multiple * factor}e{exponent}") for multiple in multiples])
+
+
+def candidate_cuts(sample: BinarySample, rule: str, points: int = 2000) -> Floats:
+    """Ascending thresholds in the prediction's units: round numbers, and quantiles of each class for rare events."""
+    table, scores = sample.table, sample.table.scores
+    positions = np.arange(len(scores))
+    if len(scores) > points * 0.8:
+        shares = np.linspace(0, 1, int(points * 0.4))
+        by_class = [np.searchsorted(running[1:], shares * running[-1]) for running in (table.fn, table.tn)]
+        positions = np.unique(np.minimum(np.concatenate([*by_class, [0, len(scores) - 1]]), len(scores) - 1))
+    picked = scores[positions]
+    beyond = np.append(-np.inf, picked[:-1]) if rule == "ge" else np.append(picked[1:], np.inf)
+    cuts = np.array([shortest_decimal(*pair) for pair in zip(picked, beyond, strict=True)])
+    # Between the steps of a coarse score, such as grades 1 to 5, round numbers would only slow the slider down.
+    grid = round_grid(scores[0], scores[-1], points // 5) if len(scores) > 30 else scores[:0]
+    return np.unique(np.concatenate((cuts, grid)) * sample.prediction.direction) + 0.0
+
+
+def coarse_cuts(sample: BinarySample, cuts: Floats, rule: str, least: int, keep: float | None = None) -> Floats:
+    """Those of the cuts that leave at least `least` individuals between neighbours and beyond the ends."""
+    prediction = sample.prediction
+    below = from_the_bottom(prediction.ranked.totals(sample.design.count * (sample.design.weight > 0)))
+    people = below[sample.table.first_flagged(cuts * prediction.direction, rule)]
+    fixed = [below[-1]]
+    if keep is not None:
+        fixed.append(below[sample.table.first_flagged(keep * prediction.direction, rule)])
+    kept, last = [], 0.0
+    for index in np.argsort(people, kind="stable"):
+        if people[index] - last >= least and all(abs(people[index] - each) >= least for each in fixed):
+            kept.append(cuts[index])
+            last = people[index]
+    return np.unique(kept + ([] if keep is None else [keep]))
+
+
+def anchors(sample: BinarySample, points: int) -> Ints:
+    """Evenly spread positions among `points`, as many as a fraction of a second allows passes over the rows."""
+    affordable = int(np.clip(1e6 / sample.design.rows, 5, 100))
+    return np.unique(np.linspace(0, points - 1, affordable).round().astype(int))
+
+
+def exact_limits(metric: Metric, sample: BinarySample, cuts: Floats, rule: str, level: float) -> Floats:
+    """One row of lower and one of upper limits, NaN where there is none."""
+    estimates = [metric.estimate(sample, Given(float(cut), rule), level) for cut in cuts]
+    return np.array([[each.low for each in estimates], [each.high for each in estimates]], dtype=float)
+
+
+@np.errstate(all="ignore")
+def operating_points(
+    sample: BinarySample,
+    cuts: Floats,
+    rule: str = "ge",
+    level: float = 0.95,
+    prevalence: float | None = None,
+    exact_at: float | None = None,
+) -> dict[str, Floats]:
+    """Columns by metric key, with `_low` and `_high` for the limits.
+
+    Under weights, clusters or censoring an interval costs a pass over the rows. It is then exact at a few cuts and at
+    `exact_at`, its width is interpolated between them, and the column `exact` says which is which.
+    """
+    table = Confusion.along(sample, cuts, rule)
+    columns = {"threshold": cuts} | {key: getattr(table, key) for key in (*CELLS, *RATES, *_COMPLEMENTS)}
+    exact = np.arange(len(cuts))
+    if not sample.design.is_simple:
+        exact = np.union1d(anchors(sample, len(cuts)), np.flatnonzero(cuts == exact_at))
+    for key in RATES:
+        trials = getattr(table, DENOMINATORS[key]) * (sample.design.n / sample.design.total)
+        limits = np.array(wilson(columns[key], trials, quantile(level)))
+        if not sample.design.is_simple:
+            known = exact_limits(getattr(threshold, key), sample, cuts[exact], rule, level)
+            limits = np.array([_stretched(columns[key], *pair, exact) for pair in zip(limits, known, strict=True)])
+        columns[f"{key}_low"], columns[f"{key}_high"] = limits
+    for key, rate in _COMPLEMENTS.items():
+        columns[f"{key}_low"], columns[f"{key}_high"] = 1 - columns[f"{rate}_high"], 1 - columns[f"{rate}_low"]
+    for key in ("lr_positive", "lr_negative", "youden", "flagged_share"):
+        columns[key] = getattr(table, key)
+    if prevalence is not None:
+        population = table.at_prevalence(prevalence)
+        columns |= {"ppv_at_prevalence": population.ppv, "npv_at_prevalence": population.npv}
+    return columns | {"exact": np.isin(np.arange(len(cuts)), exact).astype(float)}
+
+
+def _stretched(value: Floats, naive: Floats, known: Floats, positions: Ints) -> Floats:
+    stretch = (known - value[positions]) / (naive - value)[positions]
+    usable = np.isfinite(stretch)
+    factor = np.interp(np.arange(len(value)), positions[usable], stretch[usable]) if usable.any() else np.nan
+    limit = np.clip(value + (naive - value) * factor, 0, 1)
+    limit[positions] = known
+    return limit
+
+
+@np.errstate(all="ignore")
+def per_thousand(table: Confusion) -> dict[str, Floats]:
+    """The cells as whole numbers that add up to 1,000, with the same number of events at every cut."""
+    events = np.round(1000 * table.events / table.total)
+    found = np.nan_to_num(np.round(events * table.sensitivity))
+    alarms = np.nan_to_num(np.round((1000 - events) * table.type1_error))
+    return {"tp": found, "fp": alarms, "fn": events - found, "tn": 1000 - events - alarms}

@@ -1,0 +1,140 @@
+"""How well predictions rank events above non-events."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from metrics.arrays import Floats, dot, from_the_bottom, share
+from metrics.binary.sample import BinarySample
+from metrics.catalogue import declarer
+from metrics.errors import Undefined
+from metrics.given import Given
+from metrics.intervals.linear import Linear
+from metrics.intervals.links import LOGIT
+from metrics.intervals.paired import paired_closed_form
+from metrics.intervals.standard_errors import StandardError
+from metrics.intervals.statistic import ClosedForm, Statistic
+
+declare = declarer(BinarySample, topic="discrimination", bounds=(0, 1), ideal=1)
+
+BACKWARDS = "Below 0.5: the predictions rank backwards. Check which outcome is the event, and the scale."
+
+
+@dataclass(frozen=True)
+class Pairs:
+    concordant: float
+    discordant: float
+    tied: float
+
+
+def pairs(sample: BinarySample) -> Pairs:
+    table = sample.table
+    return Pairs(float(table.concordant_pairs), float(dot(table.events, table.fp[1:])), float(table.tied_pairs))
+
+
+def _by_class(sample: BinarySample, if_event: Floats, otherwise: Floats) -> Floats:
+    """For each row, the entry of its score in the table of its class."""
+    position = sample.observed.astype(np.intp)
+    position *= len(otherwise)
+    position += sample.prediction.ranked.level
+    return np.concatenate((otherwise, if_event)).take(position)
+
+
+def area_under_curve(sample: BinarySample) -> Linear:
+    sample.require_both_classes()
+    table = sample.table
+    events, non_events = table.event_total, table.non_event_total
+    all_pairs = events * non_events
+    area = min(1.0, (table.concordant_pairs + table.tied_pairs / 2) / all_pairs)
+
+    def gradient() -> Floats:
+        beaten, beaten_by = table.tn[:-1] + table.non_events / 2, table.tp[1:] + table.events / 2
+        return _by_class(sample, beaten - area * non_events, beaten_by - area * events) / all_pairs
+
+    return sample.design.linear(area, gradient)
+
+
+@declare(
+    label="AUC",
+    synonyms=("c-statistic", "area under the ROC curve", "AUROC"),
+    meaning="The share of pairs of one individual with the event and one without that the predictions rank correctly. "
+    "0.5 is a coin toss, 1 is perfect.",
+    reading="In {per_100} of 100 pairs of one individual with the event and one without, the predictions point to the "
+    "right one.",
+    formula="(concordant pairs + tied pairs / 2) / (events × non-events)",
+    pitfall="It says nothing of whether the risks are right, and it rises with the variety of the people sampled.",
+    reference="DeLong, DeLong and Clarke-Pearson 1988, Biometrics 44:837",
+    paired=paired_closed_form,
+)
+def auc(sample: BinarySample, _: Given) -> Statistic:
+    def delong(statistic: Linear) -> StandardError:
+        events, non_events = sample.table.event_total, sample.table.non_event_total
+        gradient = statistic.gradient()
+        squares = sample.design.weight * gradient * gradient
+        of_events = dot(squares, sample.observed)
+        of_non_events = max(squares.sum() - of_events, 0.0)
+        return StandardError(np.sqrt(of_events * events / (events - 1) + of_non_events * non_events / (non_events - 1)))
+
+    area = area_under_curve(sample)
+    return Statistic(area, LOGIT, ClosedForm("DeLong", delong), note=BACKWARDS if area.value < 0.5 else None)
+
+
+@declare(
+    label="Average precision",
+    synonyms=("area under the precision-recall curve", "AUPRC"),
+    meaning="The PPV averaged over all levels of sensitivity. A useless model scores the event rate.",
+    formula="Σ precision × step in recall, over the distinct predictions",
+    pitfall="It depends on the event rate, so it cannot be compared between samples.",
+    reference="Boyd, Eng and Page 2013, ECML PKDD:451",
+)
+def average_precision(sample: BinarySample, _: Given) -> Statistic:
+    table = sample.table
+    if not table.event_total:
+        raise Undefined("No one has the event.")
+    flagged = table.tp[:-1] + table.fp[:-1]
+    precision = table.tp[:-1] / np.maximum(flagged, np.finfo(float).tiny)
+    value = min(1.0, dot(table.events, precision) / table.event_total)
+
+    def gradient() -> Floats:
+        # A row counts in the precision at its own score and at every lower one.
+        pull = share(table.events, flagged)
+        dilution = from_the_bottom(pull * precision)[1:]
+        return _by_class(sample, precision - value + np.cumsum(pull) - dilution, -dilution) / table.event_total
+
+    return Statistic(sample.design.linear(value, gradient), LOGIT)
+
+
+def _area_from(floor: float, across: Floats, height: Floats) -> float:
+    """The area under a curve through ascending `across`, from `floor` to 1."""
+    first = int(np.searchsorted(across, floor, side="right"))
+    at_floor = np.interp(floor, across[first - 1 : first + 1], height[first - 1 : first + 1])
+    return float(np.trapezoid(np.append(at_floor, height[first:]), np.append(floor, across[first:])))
+
+
+_PARTIAL = {"reference": "McClish 1989, Medical Decision Making 9:190", "ideal": None}
+
+
+@declare(
+    label="Partial AUC at high specificity",
+    meaning="The area under the ROC curve where specificity is at least the required one. At best, 1 minus that.",
+    formula="∫ sensitivity d(specificity), from the required specificity to 1",
+    needs=("min_specificity",),
+    **_PARTIAL,
+)
+def partial_auc_specificity(sample: BinarySample, given: Given) -> float:
+    sample.require_both_classes()
+    table = sample.table
+    return _area_from(given.number("min_specificity"), table.tn / table.tn[-1], table.tp / table.tp[0])
+
+
+@declare(
+    label="Partial AUC at high sensitivity",
+    meaning="The area under the ROC curve where sensitivity is at least the required one. At best, 1 minus that.",
+    formula="∫ specificity d(sensitivity), from the required sensitivity to 1",
+    needs=("min_sensitivity",),
+    **_PARTIAL,
+)
+def partial_auc_sensitivity(sample: BinarySample, given: Given) -> float:
+    sample.require_both_classes()
+    table = sample.table
+    return _area_from(given.number("min_sensitivity"), table.tp[::-1] / table.tp[0], table.tn[::-1] / table.tn[-1])

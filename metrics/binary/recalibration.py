@@ -1,0 +1,66 @@
+"""Updating predicted risks to a new population, and judging the update on rows that it has not seen."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from metrics.arrays import Floats
+from metrics.binary.sample import BinarySample
+from metrics.errors import Undefined
+from metrics.intervals.bootstrap import Progress
+from metrics.scales import Prediction
+
+FOLDS = 10
+
+
+@dataclass(frozen=True)
+class Recalibration:
+    """New log-odds = intercept + slope × old log-odds."""
+
+    intercept: float
+    slope: float
+
+    @classmethod
+    @np.errstate(all="ignore")
+    def fit(cls, sample: BinarySample, with_slope: bool) -> "Recalibration":
+        if with_slope:
+            return cls(*map(float, sample.slope_fit.coefficients))
+        return cls(float(sample.intercept_fit.coefficients[0]), 1.0)
+
+    def log_odds(self, prediction: Prediction) -> Floats:
+        return self.intercept + self.slope * prediction.logit
+
+
+def _held_out_counts(sample: BinarySample, seed: int) -> list[Floats]:
+    """For each fold, how many of each row's individuals it holds. Clusters stay whole, and events are dealt evenly."""
+    design, random = sample.design, np.random.default_rng(seed)
+    if design.clusters is not None:
+        fold = (random.permutation(int(design.units)) % FOLDS)[design.clusters]
+        return [design.count * (fold == number) for number in range(FOLDS)]
+    order = np.lexsort((random.random(design.rows), sample.observed))
+    dealt = np.empty(design.rows)
+    dealt[order] = np.cumsum(design.count[order])
+    return [(dealt + number) // FOLDS - (dealt - design.count + number) // FOLDS for number in range(FOLDS)]
+
+
+def cross_validated(
+    sample: BinarySample, with_slope: bool, seed: int, progress: Progress | None = None
+) -> BinarySample:
+    """The sample with each prediction updated by a fit to the other folds."""
+    rows, counts, log_odds = [], [], []
+    for number, held_out in enumerate(_held_out_counts(sample, seed)):
+        if progress:
+            progress(number / FOLDS)
+        if not held_out.any():
+            continue
+        training = sample.resampled(replace(sample.design, counts=sample.design.count - held_out))
+        try:
+            update = Recalibration.fit(training, with_slope)
+        except Undefined as reason:
+            raise Undefined(f"The update cannot be fitted with one fold left out. {reason}") from reason
+        rows.append(np.flatnonzero(held_out))
+        counts.append(held_out[rows[-1]])
+        log_odds.append(update.log_odds(sample.prediction)[rows[-1]])
+    tested = sample.subset(np.concatenate(rows))
+    design = tested.design if sample.design.counts is None else replace(tested.design, counts=np.concatenate(counts))
+    return replace(tested, design=design, prediction=Prediction(np.concatenate(log_odds), "logit"))

@@ -1,0 +1,123 @@
+"""Yes-or-no outcomes with one model's predictions."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from metrics.arrays import Floats, check_shape, numbers, refuse_where
+from metrics.calibration_curve import CalibrationCurve, loess_curve
+from metrics.errors import InputError, Undefined
+from metrics.intervals.design import Design
+from metrics.intervals.linear import Linear
+from metrics.kernels import regression
+from metrics.kernels.regression import Regression
+from metrics.kernels.score_table import ScoreTable
+from metrics.sample import Sample
+from metrics.scales import Prediction
+
+CONSTANT_PREDICTION = "Every prediction is the same."
+
+
+def require_uncertain(prediction: Prediction) -> None:
+    if prediction.certainties:
+        raise Undefined(f"{prediction.certainties} predicted risk(s) are exactly 0 or 1, which this scale cannot hold.")
+
+
+@dataclass(frozen=True, eq=False)
+class BinarySample(Sample):
+    kind = "binary"
+    observed: Floats
+    """1 for the event and 0 otherwise; a share in between where a row is an observed proportion."""
+    prediction: Prediction
+
+    @classmethod
+    def of(
+        cls,
+        observed: ArrayLike,
+        predicted: ArrayLike,
+        weights: ArrayLike | None = None,
+        *,
+        counts: ArrayLike | None = None,
+        clusters: ArrayLike | None = None,
+        scale: str | None = None,
+        event: Any = None,
+        **unknown: Any,
+    ) -> Self:
+        if unknown:
+            raise InputError(f"A binary metric takes no {', '.join(unknown)}. For a horizon, see metrics.survival.")
+        if event is not None:
+            labels = np.asarray(observed)
+            check_shape(labels, "observed", None)
+            if len(others := set(labels[labels != event].tolist())) > 1:
+                raise InputError(f"'observed' must hold the event {event!r} and one other value, not {len(others)}.")
+            observed = labels == event
+        outcome = numbers(observed, "observed")
+        expected = "0 and 1 (name another event with event=; for measurements see metrics.continuous)"
+        refuse_where((outcome != 0) & (outcome != 1), outcome, "observed", expected)
+        design = Design.of(len(outcome), weights, counts, clusters)
+        return cls(design, outcome, Prediction.checked(predicted, scale, len(outcome))).without_weightless_rows()
+
+    @property
+    def offers(self) -> frozenset[str]:
+        return frozenset(["probability" if self.prediction.is_probability else "score"])
+
+    @property
+    def events(self) -> float:
+        return float(self.design.count @ self.observed)
+
+    @cached_property
+    def table(self) -> ScoreTable:
+        ranked, event_weight = self.prediction.ranked, self.design.weight * self.observed
+        return ScoreTable(
+            ranked.distinct, ranked.totals(event_weight), ranked.totals(self.design.weight - event_weight)
+        )
+
+    @cached_property
+    def event_rate(self) -> Linear:
+        return self.design.mean(self.observed).within(0, 1)
+
+    @cached_property
+    def calibration_curve(self) -> CalibrationCurve:
+        return loess_curve(self.prediction, self.observed, self.design)
+
+    def require_both_classes(self) -> None:
+        if not self.table.event_total:
+            raise Undefined("No one has the event.")
+        if not self.table.non_event_total:
+            raise Undefined("Everyone has the event.")
+
+    def _fit_slope(self, family: regression.Family, covariate: Floats, start: Regression | None) -> Regression:
+        self.require_both_classes()
+        if np.count_nonzero(self.table.events + self.table.non_events) == 1:
+            raise Undefined(CONSTANT_PREDICTION)
+        if not self.table.classes_overlap:
+            raise Undefined("The predictions separate the two outcomes completely, so the slope has no finite value.")
+        return regression.fit(family, self.observed, self.design.weight, covariate=covariate, start=start)
+
+    @cached_property
+    def intercept_fit(self) -> Regression:
+        require_uncertain(self.prediction)
+        self.require_both_classes()
+        start = self.origin and self.origin.intercept_fit
+        return regression.fit(
+            regression.logistic, self.observed, self.design.weight, offset=self.prediction.logit, start=start
+        )
+
+    @cached_property
+    def slope_fit(self) -> Regression:
+        """Logistic regression on the logit of a probability, or on a score."""
+        if self.prediction.is_probability:
+            require_uncertain(self.prediction)
+        covariate = self.prediction.logit if self.prediction.is_probability else self.prediction.ranked.values
+        return self._fit_slope(regression.logistic, covariate, self.origin and self.origin.slope_fit)
+
+    @cached_property
+    def probit_fit(self) -> Regression:
+        require_uncertain(self.prediction)
+        return self._fit_slope(regression.probit, self.prediction.probit, self.origin and self.origin.probit_fit)
+
+    def coefficient(self, fit: Regression, which: int) -> Linear:
+        return self.design.linear(fit.coefficients[which], lambda: fit.influence(which))

@@ -1,0 +1,104 @@
+"""The smooth curve of observed against predicted risk, and the sizes of its departure from the diagonal."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from metrics.arrays import Floats, dot
+from metrics.catalogue import SIZE_OF_ERROR, Metric
+from metrics.given import Given
+from metrics.intervals.design import Design
+from metrics.intervals.links import quantile, wilson
+from metrics.kernels.loess import Loess
+from metrics.kernels.ranking import quantiles
+from metrics.scales import Prediction
+
+_BAND_POINTS = 25
+
+
+@dataclass(frozen=True, eq=False)
+class CalibrationCurve:
+    predicted: Floats
+    observed: Floats
+    design: Design
+    errors: Floats
+    """|curve − prediction| for each row."""
+    limits: Callable[[int, float], tuple[float, float]]
+    """The interval at one point of the curve, for a quantile."""
+
+    @cached_property
+    def error_quantiles(self) -> Floats:
+        return quantiles(self.errors, self.design.weight, self.design.n, [0.5, 0.9])
+
+    @np.errstate(all="ignore")
+    def band(self, level: float) -> tuple[Floats, Floats]:
+        """Pointwise limits. They cost a pass over the rows, so their width is interpolated between a few points."""
+        points = np.unique(np.linspace(0, len(self.predicted) - 1, _BAND_POINTS).round().astype(int))
+        z = quantile(level, max(self.design.units - 1, 1))
+        centre = np.clip(self.observed, 0, 1)
+        margins = np.array([self.limits(point, z) for point in points]).T - centre[points]
+        low, high = (centre + np.interp(self.predicted, self.predicted[points], margin) for margin in margins)
+        return np.clip(low, 0, 1), np.clip(high, 0, 1)
+
+
+def loess_curve(prediction: Prediction, outcome: Floats, design: Design) -> CalibrationCurve:
+    ranked, risks = prediction.ranked, prediction.to_probability(prediction.distinct)
+    smoother = Loess(risks, ranked.totals(design.weight), design.n)
+    fitted = smoother.fit(ranked.totals(design.weight * outcome))
+    at_rows = np.interp(risks, smoother.grid, fitted)[ranked.level]
+
+    def limits(point: int, z: float) -> tuple[float, float]:
+        leverage, rate = smoother.leverage(point)[ranked.level], np.clip(fitted[point], 0, 1)
+        # Where events are sparse the residuals understate the variance, so the binomial variance is the floor.
+        trials = 1 / dot(leverage * leverage, design.weight * design.weight / design.count)
+        if 0 < rate < 1:
+            trials = min(trials, rate * (1 - rate) / design.sum_of_squares(leverage * (outcome - at_rows)))
+        return wilson(rate, trials, z)
+
+    return CalibrationCurve(smoother.grid, fitted, design, np.abs(at_rows - prediction.probability), limits)
+
+
+def declare_errors(declare: Callable[..., Callable[[Any], Metric]], curve: str) -> tuple[Metric, Metric, Metric]:
+    """ICI, E50 and E90 for a kind of sample that has a `calibration_curve`, which `curve` describes."""
+    shared = {
+        "reference": "Austin and Steyerberg 2019, Statistics in Medicine 38:4051",
+        "pitfall": "Chance alone keeps it above 0, the more so in a small sample.",
+        "bounds": (0, np.inf),
+        "ideal": 0,
+        "no_interval": SIZE_OF_ERROR,
+        "compared": False,
+    }
+
+    @declare(
+        label="ICI",
+        synonyms=("integrated calibration index", "Eavg"),
+        meaning="The average gap between predicted risk and the smoothed observed risk.",
+        reading="Predicted risks are on average {per_100} percentage points from the smoothed observed risk.",
+        formula=f"mean |s − p|, where s is {curve}",
+        **shared,
+    )
+    def ici(sample: Any, _: Given) -> float:
+        return float(sample.design.mean(sample.calibration_curve.errors).value)
+
+    @declare(
+        label="E50",
+        meaning="Half of the predicted risks are closer than this to the smoothed observed risk.",
+        formula=f"median |s − p|, where s is {curve}",
+        **shared,
+    )
+    def e50(sample: Any, _: Given) -> float:
+        return sample.calibration_curve.error_quantiles[0]
+
+    @declare(
+        label="E90",
+        meaning="Nine in ten predicted risks are closer than this to the smoothed observed risk.",
+        formula=f"90th percentile of |s − p|, where s is {curve}",
+        **shared,
+    )
+    def e90(sample: Any, _: Given) -> float:
+        return sample.calibration_curve.error_quantiles[1]
+
+    return ici, e50, e90

@@ -1,0 +1,196 @@
+"""One declaration for each metric. Tables, tooltips, the glossary, reports and the shared tests all read it."""
+
+import inspect
+import math
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from metrics.errors import InputError, Undefined
+from metrics.estimate import Estimate
+from metrics.given import NAMES, Given
+from metrics.intervals import bootstrap
+from metrics.intervals.paired import PairedTest, robust_difference
+from metrics.intervals.statistic import Statistic, with_interval
+from metrics.sample import Sample
+
+Formula = Callable[[Any, Given], Statistic | float]
+"""A bare number gets its interval from the bootstrap, unless the declaration says why it has none."""
+
+SIZE_OF_ERROR = "No interval: one for a size of error never covers 0, so it would fault even a perfect model."
+NEEDS_BOOTSTRAP = "No interval: it needs the bootstrap, and no resamples were drawn."
+NOT_FINITE = "It has no finite value on these data."
+
+# Past this many independent rows the paired bootstrap and the influence function agree, and only one of them is quick.
+_LARGE_SAMPLE = 50_000
+
+_MISSING = {
+    "probability": "predicted probabilities (see scale=)",
+    "score": "a score (see scale=)",
+    "single_event": "data without competing events",
+    "competing": "data with competing events",
+    "classes": "one observed class a row",
+    "observed": "observed values",
+    "ordered": "ordered=True",
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Metric:
+    """Call it with arrays for an `Estimate`; `estimate` and `compare` take samples that are already built."""
+
+    sample_type: type[Sample]
+    key: str
+    compute: Formula
+    label: str
+    meaning: str
+    formula: str
+    reference: str = ""
+    pitfall: str = ""
+    reading: str = ""
+    """A sentence about one result, with fields {value}, {percent} and {per_100}."""
+    synonyms: tuple[str, ...] = ()
+    topic: str = ""
+    needs: tuple[str, ...] = ()
+    bounds: tuple[float, float] = (-math.inf, math.inf)
+    ideal: float | None = None
+    no_interval: str = ""
+    paired: PairedTest | None = None
+    """How two models are compared; by default with the paired bootstrap."""
+    compared: bool = True
+    refits: bool = False
+    """Whether each resample costs a regression."""
+
+    @property
+    def kind(self) -> str:
+        return self.sample_type.kind
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "__doc__", f"{self.label}. {self.meaning}\n\n{self.formula}\n\n{self.reference}")
+        object.__setattr__(self, "__name__", self.key)
+        object.__setattr__(self, "__signature__", inspect.signature(self.sample_type.of))
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} metric {self.key}>"
+
+    def __call__(
+        self,
+        *arrays: Any,
+        level: float = 0.95,
+        resamples: int = bootstrap.RESAMPLES,
+        seed: int = bootstrap.SEED,
+        **options: Any,
+    ) -> Estimate:
+        check_level(level)
+        given = Given(**{name: options.pop(name) for name in NAMES & options.keys()})
+        if "score" in self.needs:
+            options.setdefault("scale", "score")
+        sample = self.sample_type.of(*arrays, **options)
+        if unmet := [need for need in self.needs if need not in sample.offers | given.offers]:
+            raise InputError(f"{self.key} needs {' and '.join(_MISSING.get(need, f'{need}=') for need in unmet)}.")
+        estimate = self.estimate(sample, given, level)
+        if not (estimate.awaits_bootstrap and resamples):
+            return estimate
+        replicates = bootstrap.replicate(
+            lambda design: [self.value(sample.resampled(design), given)], sample.design, resamples, seed
+        )
+        return bootstrap.percentile_interval(estimate, replicates[:, 0], sample.design, level)
+
+    def _statistic(self, sample: Sample, given: Given) -> tuple[float, Statistic | None]:
+        result = self.compute(sample, given)
+        value = float(result.linear.value if isinstance(result, Statistic) else result)
+        if not math.isfinite(value):
+            raise Undefined(NOT_FINITE)
+        return value, result if isinstance(result, Statistic) else None
+
+    def value(self, sample: Sample, given: Given) -> float:
+        """The bare number, or NaN: what each resample needs."""
+        try:
+            return self._statistic(sample, given)[0]
+        except Undefined:
+            return math.nan
+
+    @np.errstate(all="ignore")
+    def estimate(self, sample: Sample, given: Given, level: float = 0.95) -> Estimate:
+        """The value, with every interval but the bootstrap's."""
+        try:
+            value, statistic = self._statistic(sample, given)
+        except Undefined as reason:
+            return Estimate(None, note=str(reason))
+        if statistic:
+            return with_interval(statistic, level)
+        return Estimate(value, note=self.no_interval or NEEDS_BOOTSTRAP, awaits_bootstrap=not self.no_interval)
+
+    @np.errstate(all="ignore")
+    def compare(self, model: Sample, reference: Sample, givens: tuple[Given, Given], level: float = 0.95) -> Estimate:
+        """The model's value minus the reference's, on the same rows, with every interval but the bootstrap's."""
+        try:
+            (value, first), (other, second) = self._statistic(model, givens[0]), self._statistic(reference, givens[1])
+        except Undefined as reason:
+            return Estimate(None, note=str(reason))
+        if withheld := self.no_interval or (first and first.withheld):
+            return Estimate(value - other, note=withheld)
+        if first and second:
+            if self.paired and model.design.is_simple:
+                return self.paired(first, second, model, reference, level)
+            if self.paired or model.design.units > _LARGE_SAMPLE:
+                return robust_difference(first, second, level)
+        return Estimate(value - other, note=NEEDS_BOOTSTRAP, awaits_bootstrap=True)
+
+
+CATALOGUE: dict[tuple[str, str], Metric] = {}
+
+
+def check_level(level: float) -> None:
+    if not 0 < level < 1:
+        raise InputError(f"The level of the intervals must be above 0 and below 1, such as 0.95, not {level}.")
+
+
+def register(metric: Metric) -> Metric:
+    CATALOGUE[metric.kind, metric.key] = metric
+    return metric
+
+
+def declarer(sample_type: type[Sample], **shared: Any) -> Callable[..., Callable[[Formula], Metric]]:
+    """A decorator that declares a formula as a metric, keyed by the function's name."""
+
+    def declare(**declaration: Any) -> Callable[[Formula], Metric]:
+        needs = shared.get("needs", ()) + declaration.get("needs", ())
+        return lambda formula: register(
+            Metric(sample_type, formula.__name__, formula, **(shared | declaration | {"needs": needs}))
+        )
+
+    return declare
+
+
+def reduced(
+    binary: Metric,
+    sample_type: type[Sample],
+    reduce: Callable[[Any, Given], Sample],
+    needs: tuple[str, ...],
+    **changes: Any,
+) -> Metric:
+    """Declare a binary metric for another kind of outcome, which `reduce` turns into a binary sample."""
+    changes.setdefault("compute", lambda sample, given: binary.compute(reduce(sample, given), given))
+    return register(replace(binary, sample_type=sample_type, needs=binary.needs + needs, **changes))
+
+
+def applicable(sample: Sample, given: Given) -> list[Metric]:
+    """The metrics that apply, in the order of their declaration."""
+    offers = sample.offers | given.offers
+    return [metric for metric in CATALOGUE.values() if metric.kind == sample.kind and offers.issuperset(metric.needs)]
+
+
+def exports(module: str, *kinds: str) -> tuple[Callable[[str], Metric], Callable[[], list[str]]]:
+    """A module's `__getattr__` and `__dir__`, which offer each key as a function; the first kind that has it wins."""
+
+    def find(key: str) -> Metric:
+        for kind in kinds:
+            if (kind, key) in CATALOGUE:
+                return CATALOGUE[kind, key]
+        raise AttributeError(f"module '{module}' has no attribute '{key}'")
+
+    return find, lambda: sorted({*vars(sys.modules[module]), *(key for kind, key in CATALOGUE if kind in kinds)})

@@ -1,0 +1,112 @@
+"""Outcomes in several classes, with one model's probability for each class."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from metrics.arrays import Floats, Mask, check_shape, numbers, refuse_where
+from metrics.binary.sample import BinarySample
+from metrics.errors import InputError
+from metrics.intervals.design import Design
+from metrics.sample import Sample
+from metrics.scales import Prediction
+
+_LEAST_SLACK, _MOST_SLACK = 1e-6, 0.02
+
+
+def misses_one(rows: Floats) -> Mask:
+    """Which rows of probabilities miss a sum of 1 by more than their printed rounding explains."""
+    gap = np.abs(rows.sum(axis=1) - 1)
+    doubtful = np.flatnonzero(gap > _LEAST_SLACK)
+    slack = np.full((len(doubtful), rows.shape[1]), 0.0)
+    # Each cell may be off by half its last digit. A short one such as 0.5 has lost its zeros, so it is taken to be as
+    # precise as the longest in the row, except that small numbers printed to significant digits set no standard.
+    values = rows[doubtful]
+    for decimals in range(7, 0, -1):
+        slack[np.abs(values - values.round(decimals)) < 1e-12] = 0.5 * 10.0**-decimals
+    leading = np.where(values >= 0.1, slack, np.inf).min(axis=1, initial=0.05)
+    allowed = np.minimum(np.minimum(slack, leading[:, None]).sum(axis=1), _MOST_SLACK)
+    wrong = np.zeros(len(rows), dtype=bool)
+    wrong[doubtful] = gap[doubtful] > allowed + 1e-12
+    return wrong
+
+
+def rescaled(rows: Floats) -> Floats:
+    """Rows that sum to 1. Those that do already, bar the last bits, keep their values and so their ties."""
+    sums = rows.sum(axis=1, keepdims=True)
+    return rows / np.where(np.abs(sums - 1) > 1e-12, sums, 1)
+
+
+def from_liability(liability: Floats, thresholds: Sequence[float]) -> Floats:
+    """Class probabilities under a threshold model whose residual has a variance of 1."""
+    return np.diff(special.ndtr(np.array([-np.inf, *thresholds, np.inf]) - liability[:, None]), axis=1)
+
+
+def _distributions(values: ArrayLike, name: str, rows: int | None = None) -> Floats:
+    array = numbers(values, name, rows, dimensions=2)
+    refuse_where((array < 0) | (array > 1), array, name, "probabilities")
+    refuse_where(misses_one(array), array.sum(axis=1), name, "rows that sum to 1")
+    return rescaled(array)
+
+
+@dataclass(frozen=True, eq=False)
+class CategoricalSample(Sample):
+    kind = "categorical"
+    observed: Floats
+    """A row for each individual and a column for each class: 0 and 1, or observed proportions."""
+    predicted: Floats
+    ordered: bool = False
+    proportions: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        observed: ArrayLike,
+        predicted: ArrayLike,
+        weights: ArrayLike | None = None,
+        *,
+        counts: ArrayLike | None = None,
+        clusters: ArrayLike | None = None,
+        classes: Sequence[Any] | None = None,
+        ordered: bool = False,
+    ) -> Self:
+        """`observed` holds one of `classes` (by default 0, 1, 2 and so on) for each row, or a row of proportions."""
+        probabilities = _distributions(predicted, "predicted")
+        rows, width = probabilities.shape
+        outcome = np.asarray(observed)
+        if outcome.ndim == 2:
+            shares = _distributions(outcome, "observed", rows)
+        else:
+            check_shape(outcome, "observed", rows)
+            names = list(range(width) if classes is None else classes)
+            shares = np.column_stack([outcome == name for name in names]).astype(float)
+            refuse_where(shares.sum(axis=1) != 1, outcome, "observed", f"one of the classes {names} (see classes=)")
+        if shares.shape[1] != width or width < 2:
+            raise InputError(f"There are {shares.shape[1]} classes and {width} columns of probabilities.")
+        design = Design.of(rows, weights, counts, clusters)
+        return cls(design, shares, probabilities, ordered, bool((shares % 1).any())).without_weightless_rows()
+
+    @property
+    def offers(self) -> frozenset[str]:
+        return frozenset(["ordered"] * self.ordered + ["classes"] * (not self.proportions))
+
+    @cached_property
+    def class_predictions(self) -> list[Prediction]:
+        return [Prediction(np.ascontiguousarray(column), "probability") for column in self.predicted.T]
+
+    def as_binary(self, classes: slice) -> BinarySample:
+        """These classes against the rest."""
+        observed, predicted = (np.minimum(rows[:, classes].sum(axis=1), 1) for rows in (self.observed, self.predicted))
+        if classes.stop is None:
+            # 0.1 + 0.2 must tie with 0.3, as it does on paper.
+            predicted = np.where(predicted > 1e-3, predicted.round(15), predicted)
+        design = self.design
+        if self.proportions and design.weights is None:
+            # A proportion varies less than one individual's outcome, so the binomial closed forms must give way.
+            design = replace(design, weights=np.ones(design.rows))
+        return BinarySample(design, observed, Prediction(predicted, "probability"))

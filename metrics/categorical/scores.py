@@ -1,0 +1,141 @@
+"""Scores of predicted class probabilities."""
+
+from itertools import permutations
+
+import numpy as np
+from scipy import special
+
+from metrics.arrays import Floats
+from metrics.binary.ranking import BACKWARDS, area_under_curve
+from metrics.binary.sample import BinarySample
+from metrics.catalogue import declarer
+from metrics.categorical.sample import CategoricalSample
+from metrics.errors import Undefined
+from metrics.given import Given
+from metrics.intervals.design import Reweighted
+from metrics.intervals.linear import Linear
+from metrics.intervals.links import LOG, LOGIT
+from metrics.intervals.paired import paired_t
+from metrics.intervals.statistic import Statistic
+
+declare = declarer(CategoricalSample, topic="overall", ideal=0, bounds=(0, np.inf), paired=paired_t)
+
+
+def row_divergences(sample: CategoricalSample) -> Floats:
+    return np.maximum(special.rel_entr(sample.observed, sample.predicted).sum(axis=1), 0)
+
+
+def _likeliest(sample: CategoricalSample) -> Floats:
+    """For each row, equal shares for its most probable classes."""
+    is_top = sample.predicted == sample.predicted.max(axis=1, keepdims=True)
+    return is_top / is_top.sum(axis=1, keepdims=True)
+
+
+def class_table(sample: CategoricalSample) -> Floats:
+    """Observed classes in rows against the most probable class in columns."""
+    return (sample.observed * sample.design.weight[:, None]).T @ _likeliest(sample)
+
+
+def _mean_loss(sample: CategoricalSample, losses: Floats) -> Statistic:
+    if np.isinf(losses).any():
+        raise Undefined("A class that was given a probability of 0 happened, which makes the loss infinite.")
+    return Statistic(sample.design.mean(losses), LOG)
+
+
+@declare(
+    label="Kullback-Leibler divergence",
+    synonyms=("KL divergence", "relative entropy"),
+    meaning="How far the predicted class probabilities are from what was observed, on average. Smaller is better.",
+    reading="The information lost, per row, by using the predicted probabilities for the observed; 0 is perfect.",
+    formula="mean of Σ q × ln(q/p)",
+    pitfall="With one observed class a row it equals the log loss, and even true probabilities score above 0.",
+    reference="Kullback and Leibler 1951, Annals of Mathematical Statistics 22:79",
+)
+def kl_divergence(sample: CategoricalSample, _: Given) -> Statistic:
+    return _mean_loss(sample, row_divergences(sample))
+
+
+@declare(
+    label="Log loss",
+    synonyms=("cross-entropy",),
+    meaning="How surprised the model is by what happened, on average. Smaller is better.",
+    formula="mean of −Σ q × ln p",
+    reference="Good 1952, Journal of the Royal Statistical Society B 14:107",
+)
+def log_loss(sample: CategoricalSample, _: Given) -> Statistic:
+    return _mean_loss(sample, -special.xlogy(sample.observed, sample.predicted).sum(axis=1))
+
+
+@declare(
+    label="Brier score",
+    meaning="The squared gaps between predicted probabilities and what happened, summed over classes. From 0 to 2.",
+    reading="The squared gap between the probabilities and what happened; 0 is perfect, 2 the worst.",
+    formula="mean of Σ (q − p)²",
+    pitfall="For two classes it is twice the binary Brier score; some tools halve it.",
+    reference="Brier 1950, Monthly Weather Review 78:1",
+    bounds=(0, 2),
+)
+def brier(sample: CategoricalSample, _: Given) -> Statistic:
+    return Statistic(sample.design.mean(np.square(sample.observed - sample.predicted).sum(axis=1)), LOGIT.scaled(2))
+
+
+@declare(
+    label="Ranked probability score",
+    synonyms=("RPS",),
+    meaning="A Brier score for ordered classes, in which a near miss costs less than a far one.",
+    reading="The squared error over the ordered classes, where near misses cost less; 0 is perfect.",
+    formula="mean of Σ (cumulative q − cumulative p)² / (classes − 1)",
+    reference="Epstein 1969, Journal of Applied Meteorology 8:985",
+    needs=("ordered",),
+    bounds=(0, 1),
+)
+def rps(sample: CategoricalSample, _: Given) -> Statistic:
+    gaps = np.cumsum(sample.observed - sample.predicted, axis=1)[:, :-1]
+    return Statistic(sample.design.mean(np.square(gaps).mean(axis=1)), LOGIT)
+
+
+@declare(
+    label="Hand-Till AUC",
+    synonyms=("multiclass AUC",),
+    meaning="The AUC for telling two classes apart, averaged over all pairs of classes. 0.5 is a coin toss.",
+    reading="In {per_100} of 100 pairs of individuals from two classes, the probabilities tell them apart rightly.",
+    formula="mean over ordered pairs of classes (j, k) of the AUC of p_j for j against k",
+    reference="Hand and Till 2001, Machine Learning 45:171",
+    topic="discrimination",
+    needs=("classes",),
+    bounds=(0, 1),
+    ideal=1,
+    paired=None,
+    refits=True,
+)
+def auc(sample: CategoricalSample, _: Given) -> Statistic:
+    if not (sample.design.weight @ sample.observed).all():
+        raise Undefined("One of the classes never occurs.")
+    observed, predictions = sample.observed.T, (sample.origin or sample).class_predictions
+
+    def pair_area(first: int, second: int) -> Linear:
+        pair = Reweighted(sample.design, observed[first] + observed[second], np.zeros_like)
+        return area_under_curve(BinarySample(pair, observed[first], predictions[first]))
+
+    areas = [pair_area(*pair) for pair in permutations(range(len(observed)), 2)]
+    area = (sum(areas[1:], areas[0]) / len(areas)).within(0, 1)
+    return Statistic(area, LOGIT, note=BACKWARDS if area.value < 0.5 else None)
+
+
+@declare(
+    label="Share classed correctly",
+    synonyms=("accuracy",),
+    meaning="The share of rows whose most probable class is the one that happened.",
+    reading="For {per_100} of 100 individuals the most probable class is the one that happened.",
+    formula="mean(most probable class = observed class); tied classes share the credit",
+    pitfall="Always naming the commonest class can score high.",
+    reference="Wilson 1927, Journal of the American Statistical Association 22:209",
+    topic="discrimination",
+    needs=("classes",),
+    bounds=(0, 1),
+    ideal=1,
+    paired=None,
+)
+def accuracy(sample: CategoricalSample, _: Given) -> Statistic:
+    right = sample.design.mean((_likeliest(sample) * sample.observed).sum(axis=1)).within(0, 1)
+    return Statistic(right, trials=sample.design.linear(sample.design.total, 1.0))

@@ -1,0 +1,24 @@
+"""Measured outcomes: `metric(observed, predicted, weights=None, **options)`.
+
+>>> from metrics import continuous
+>>> continuous.bias([3, 5, 10], [2, 5, 8]).value
+1.0
+"""
+
+from metrics import binary
+from metrics.catalogue import exports, reduced
+from metrics.continuous import association, error, selection
+from metrics.continuous.sample import ContinuousSample
+from metrics.given import Given
+
+__all__ = ["ContinuousSample", "association", "error", "selection"]
+__getattr__, __dir__ = exports(__name__, "continuous")
+
+
+def _as_binary(sample: ContinuousSample, given: Given) -> binary.BinarySample:
+    return sample.cut_at(given.number("outcome_cut"))
+
+
+for _metric in binary.rank_and_threshold_metrics():
+    if "probability" not in _metric.needs:
+        reduced(_metric, ContinuousSample, _as_binary, ("observed", "outcome_cut"))

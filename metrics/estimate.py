@@ -1,0 +1,17 @@
+"""What every metric returns."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its interval. Where either is None, `note` gives the reason."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    method: str | None = None
+    note: str | None = None
+    p_value: float | None = None
+    standard_error: float | None = field(default=None, repr=False)
+    awaits_bootstrap: bool = field(default=False, repr=False)

@@ -1,0 +1,82 @@
+"""What a metric's formula hands back, and the interval that follows from it without resampling."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from metrics.estimate import Estimate
+from metrics.intervals import standard_errors
+from metrics.intervals.linear import Linear
+from metrics.intervals.links import IDENTITY, Link, quantile, wilson
+from metrics.intervals.standard_errors import StandardError
+
+NO_VARIANCE = "No interval: its variance is zero or cannot be estimated on these data."
+
+
+@dataclass(frozen=True)
+class ClosedForm:
+    """A named standard error that holds for independent rows of equal weight."""
+
+    name: str
+    error: Callable[[Linear], StandardError]
+
+
+@dataclass(frozen=True)
+class Statistic:
+    linear: Linear
+    link: Link = IDENTITY
+    closed_form: ClosedForm | None = None
+    trials: Linear | None = None
+    """For a proportion, its denominator. The interval is then Wilson's."""
+    note: str | None = None
+    withheld: str | None = None
+    """Why there is no interval."""
+
+
+T_INTERVAL = ClosedForm("t", standard_errors.student)
+
+
+def has_spread(value: float, error: StandardError) -> bool:
+    """False also where rounding alone keeps a variance from zero."""
+    return bool(np.isfinite(error.size) and error.size > 1e-12 * abs(value) and error.freedom > 0)
+
+
+def influence_name(statistic: Linear) -> str:
+    return "influence function" if statistic.design.clusters is None else "cluster influence function"
+
+
+def _is_simple(statistic: Linear) -> bool:
+    return all(source.design.is_simple for source in statistic.terms)
+
+
+def with_interval(statistic: Statistic, level: float) -> Estimate:
+    linear, closed_form, value = statistic.linear, statistic.closed_form, float(statistic.linear.value)
+    if statistic.withheld:
+        return Estimate(value, note=statistic.withheld)
+    if statistic.trials is not None:
+        return _proportion(linear, statistic.trials, level)
+    if closed_form and linear.design.is_simple:
+        name, error = closed_form.name, closed_form.error(linear)
+    else:
+        name, error = influence_name(linear), standard_errors.robust(linear)
+    low, high = statistic.link.limits(linear.value, quantile(level, error.freedom) * error.size)
+    if not (has_spread(value, error) and -np.inf < low < high < np.inf):
+        return Estimate(value, note=" ".join(filter(None, (statistic.note, NO_VARIANCE))))
+    method = ", ".join(filter(None, (name, statistic.link.name)))
+    return Estimate(value, float(low), float(high), method, statistic.note, standard_error=float(error.size))
+
+
+def _proportion(rate: Linear, trials: Linear, level: float) -> Estimate:
+    value, size, freedom, method = float(rate.value), float(trials.value), np.inf, "Wilson"
+    if not _is_simple(rate):
+        error, method = standard_errors.student(rate), f"Wilson, effective size from the {influence_name(rate)}"
+        if not error.freedom > 0:
+            return Estimate(value, note=NO_VARIANCE)
+        freedom = error.freedom
+        if 0 < value < 1 and has_spread(value, error):
+            size = float(value * (1 - value) / error.size**2)
+        else:
+            size = (trials.value / standard_errors.jackknife(trials).size) ** 2
+    low, high = wilson(value, size, quantile(level, freedom))
+    return Estimate(value, float(low), float(high), method, standard_error=float(np.sqrt(value * (1 - value) / size)))

@@ -1,0 +1,81 @@
+"""Kaplan-Meier and Aalen-Johansen estimates. At a tied time, events come before censorings.
+
+lifelines breaks tied times at random in its Aalen-Johansen fit, and has no such tie rule for the censoring curve.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from metrics.arrays import Floats, Ints, from_the_bottom, from_the_top, share
+from metrics.kernels.ranking import Ranked
+
+CENSORED, EVENT, COMPETING = 0, 1, 2
+
+
+def _products_before(factors: Floats) -> Floats:
+    return np.concatenate(([1.0], np.cumprod(factors)))
+
+
+@dataclass(frozen=True, eq=False)
+class LifeTable:
+    """Curves have one entry more than there are times: entry k holds just before time k, the last after all times."""
+
+    time: Ranked
+    status: Ints
+    weight: Floats
+
+    @cached_property
+    def exits(self) -> Floats:
+        """The weight that leaves at each time, in one row for each status."""
+        times = len(self.time.distinct)
+        cell = self.status.astype(np.intp) * times + self.time.level
+        return np.bincount(cell, self.weight, 3 * times).astype(float, copy=False).reshape(3, times)
+
+    @cached_property
+    def at_risk(self) -> Floats:
+        return from_the_top(self.exits.sum(axis=0))
+
+    @cached_property
+    def _censorable(self) -> Floats:
+        return self.at_risk[1:] + self.exits[CENSORED]
+
+    @cached_property
+    def event_free(self) -> Floats:
+        return _products_before(share(self._censorable, self.at_risk[:-1]))
+
+    @cached_property
+    def uncensored(self) -> Floats:
+        """G, the Kaplan-Meier curve of staying uncensored."""
+        return _products_before(1 - share(self.exits[CENSORED], self._censorable))
+
+    def incidence(self, status: int = EVENT) -> Floats:
+        """The risk of an exit of this status; 1 − Kaplan-Meier where nothing competes."""
+        return from_the_bottom(self.event_free[:-1] * share(self.exits[status], self.at_risk[:-1]))
+
+    def through_censoring(self, effect: Floats, step: Ints) -> Floats:
+        """How each row's weight moves a statistic by moving G.
+
+        `effect` is the statistic's change for each row per unit of ln(1/G), and `step` the entry of G that it uses.
+        """
+        times = len(self.time.distinct)
+        later = from_the_top(np.bincount(step, effect, times + 1).astype(float, copy=False))[1:-1]
+        later[self.exits[CENSORED] == 0] = 0
+        if_censored = share(later, self._censorable)
+        passed = from_the_bottom(if_censored - share(later, self.at_risk[1:]))
+        return passed[self.time.level] + if_censored[self.time.level] * (self.status == CENSORED)
+
+    def pseudo_values(self, times: int) -> Floats:
+        """Leave-one-out pseudo-values of the risk over the first `times` times, for weights that are counts."""
+        n, incidence = self.at_risk[0], self.incidence()
+        others = self.at_risk[:-1] - 1
+        failures = self.exits[EVENT] + self.exits[COMPETING]
+        free_without = _products_before(1 - share(failures, others))
+        risk_without = from_the_bottom(free_without[:-1] * share(self.exits[EVENT], others))
+        risk_after = share(incidence[times] - incidence[1:], self.event_free[1:])
+        at = self.time.level
+        own_step = share(self.exits[EVENT][at] - (self.status == EVENT), others[at])
+        stays = 1 - share(failures[at] - (self.status != CENSORED), others[at])
+        left_out = risk_without[at] + free_without[at] * (own_step + stays * risk_after[at])
+        return n * incidence[times] - (n - 1) * np.where(at < times, left_out, risk_without[times])

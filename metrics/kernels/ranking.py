@@ -1,0 +1,79 @@
+"""A column sorted once, so that every weighting of its rows is a linear pass."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from metrics.arrays import Floats, Ints, from_the_bottom
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    values: Floats
+
+    @cached_property
+    def _levels(self) -> tuple[Floats, Ints]:
+        order = np.argsort(self.values)
+        ascending = self.values[order]
+        steps = np.empty(len(order), dtype=bool)
+        steps[0] = True
+        np.not_equal(ascending[1:], ascending[:-1], out=steps[1:])
+        level = np.empty_like(order)
+        if steps.all():
+            level[order] = np.arange(len(order))
+            return ascending, level
+        distinct = ascending[np.flatnonzero(steps)]
+        steps[0] = False
+        level[order] = np.cumsum(steps)
+        return distinct, level
+
+    @property
+    def distinct(self) -> Floats:
+        """The values that occur, ascending."""
+        return self._levels[0]
+
+    @property
+    def level(self) -> Ints:
+        """Each row's position in `distinct`."""
+        return self._levels[1]
+
+    def totals(self, weight: Floats) -> Floats:
+        """The weight at each distinct value."""
+        return np.bincount(self.level, weight, len(self.distinct)).astype(np.float64, copy=False)
+
+    def mid_ranks(self, weight: Floats) -> Floats:
+        """For each row, the weight below its value plus half the weight at it."""
+        totals = self.totals(weight)
+        return (np.cumsum(totals) - totals / 2)[self.level]
+
+    def equal_groups(self, weight: Floats, groups: int) -> Ints:
+        """Each row's group, numbered upwards from 0, among groups of near-equal weight that split no tie."""
+        totals = self.totals(weight)
+        group = np.arange(len(totals))
+        if len(totals) > groups:
+            running = np.cumsum(totals)
+            group = ((running - totals / 2) * (groups / running[-1])).astype(np.intp)
+            group = np.cumsum(np.diff(group, prepend=group[0]) > 0)
+        return group[self.level]
+
+    def subset(self, rows: Ints) -> "Ranked":
+        return Ranked(self.values[rows])
+
+
+def quantiles(values: Floats, weight: Floats, n: float, probabilities: list[float]) -> Floats:
+    """R's default (type 7) quantiles of `n` individuals spread over the values in proportion to weight.
+
+    NumPy's weighted quantiles do not interpolate, so a count of k would differ from k rows.
+    """
+    if len(values) == n and weight.min() == weight.max():
+        return np.quantile(values, probabilities)
+    order = np.argsort(values)
+    ends = from_the_bottom(weight[order])[1:]
+    ends *= n / ends[-1]
+    position = (n - 1) * np.asarray(probabilities)
+    lower = np.floor(position)
+    below, above = (
+        values[order[np.searchsorted(ends, np.minimum(individual, n - 1) + 0.5)]] for individual in (lower, lower + 1)
+    )
+    return below + (position - lower) * (above - below)

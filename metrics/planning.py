@@ -1,0 +1,85 @@
+"""What a sample of this size can tell, and how large one would have to be."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from metrics.binary.sample import BinarySample
+from metrics.catalogue import CATALOGUE
+from metrics.errors import Undefined
+from metrics.estimate import Estimate
+from metrics.given import Given
+from metrics.intervals.bootstrap import MOST_UNDEFINED, Progress
+from metrics.intervals.links import Link, quantile
+from metrics.kernels.life_table import CENSORED, COMPETING, EVENT
+from metrics.kernels.ranking import Ranked
+from metrics.survival.sample import SurvivalSample
+
+SIMULATIONS = 200
+
+
+def size_factor(estimate: Estimate, link: Link, width: float, level: float) -> float | None:
+    """How many times as many rows like these would give an interval of this width, in the metric's own units."""
+    if estimate.value is None or not estimate.standard_error:
+        return None
+    narrow, wide = 0.0, width
+    for _ in range(60):
+        margin = (narrow + wide) / 2
+        with np.errstate(over="ignore"):
+            low, high = link.limits(estimate.value, margin)
+        narrow, wide = (margin, wide) if high - low < width else (narrow, margin)
+    return (quantile(level) * estimate.standard_error / wide) ** 2
+
+
+def _binary_as_predicted(sample: BinarySample, random: np.random.Generator) -> BinarySample:
+    count = sample.design.count
+    return replace(sample, observed=random.binomial(count.astype(np.int64), sample.prediction.probability) / count)
+
+
+def _survival_as_predicted(sample: SurvivalSample, random: np.random.Generator) -> SurvivalSample:
+    """Events at the predicted risks, under the sample's own timing of events, competing events and censoring."""
+    table, horizon, rows = sample.life_table, sample.reached_horizon(), sample.design.rows
+    reached = int(np.searchsorted(sample.time.distinct, horizon, side="right"))
+    times = np.append(sample.time.distinct[:reached], np.inf)
+    events, competing = (table.incidence(status)[1 : reached + 1] for status in (EVENT, COMPETING))
+    if not (reached and 0 < events[-1] < 1):
+        raise Undefined("It needs some individuals with the event by the horizon, and some without.")
+    risk, draw = sample.prediction.probability, random.random(rows)
+    has_event = draw < risk
+    # Hazards are proportional, as the calibration model for a single kind of event takes them to be.
+    share_of_hazard = np.log1p(-draw) / np.log1p(-risk)
+    time = times[
+        np.where(
+            has_event,
+            np.searchsorted(np.log1p(-events) / np.log1p(-events[-1]), share_of_hazard),
+            np.searchsorted(competing / (1 - events[-1]), random.random(rows)),
+        )
+    ]
+    lost = np.minimum(times[np.searchsorted(1 - table.uncensored[1 : reached + 1], random.random(rows))], horizon)
+    status = np.where(time > lost, CENSORED, np.where(has_event, EVENT, COMPETING))
+    return replace(sample, time=Ranked(np.minimum(time, lost)), status=status)
+
+
+@np.errstate(all="ignore")
+def chance_calibration_error(
+    sample: BinarySample | SurvivalSample, seed: int, progress: Progress | None = None
+) -> tuple[float, float]:
+    """The median and the 95th percentile of the ICI when outcomes are drawn, independently, from the predictions."""
+    random, ici = np.random.default_rng(seed), CATALOGUE[sample.kind, "ici"]
+    if isinstance(sample, SurvivalSample) and sample.design.counts is not None:
+        if sample.design.n > 1e7:
+            raise Undefined("The counts add up to more than 10 million individuals, too many to simulate.")
+        sample = sample.subset(np.arange(sample.design.rows).repeat(sample.design.counts.astype(np.intp)))
+        sample = replace(sample, design=replace(sample.design, counts=None))
+    errors = np.empty(SIMULATIONS)
+    for number in range(SIMULATIONS):
+        if progress:
+            progress(number / SIMULATIONS)
+        if isinstance(sample, BinarySample):
+            errors[number] = ici.value(_binary_as_predicted(sample, random), Given())
+        else:
+            errors[number] = ici.value(_survival_as_predicted(sample, random), Given())
+    if np.isnan(errors).mean() > MOST_UNDEFINED:
+        raise Undefined("The calibration curve could not be fitted in more than a tenth of the simulations.")
+    median, upper = np.nanquantile(errors, [0.5, 0.95])
+    return float(median), float(upper)

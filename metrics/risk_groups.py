@@ -1,0 +1,59 @@
+"""A sample split into groups of rising prediction, and curves within such groups."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from metrics.arrays import Floats, Ints, rows_of_groups
+from metrics.binary.sample import BinarySample
+from metrics.continuous.sample import ContinuousSample
+from metrics.kernels.life_table import EVENT
+from metrics.survival.sample import SurvivalSample
+
+Ranking = TypeVar("Ranking", bound=BinarySample | ContinuousSample | SurvivalSample)
+
+
+def merge_small(sizes: Floats | Ints, least: float) -> Ints:
+    """For ordered cells of these sizes, each one's group when neighbours are merged until each holds `least`."""
+    running, ends, reached = np.cumsum(sizes), [], 0.0
+    while running[-1] - reached >= 2 * least:
+        end = int(np.searchsorted(running, reached + least))
+        reached = running[end]
+        if running[-1] - reached >= least:
+            ends.append(end)
+    return np.searchsorted(ends, np.arange(len(sizes)))
+
+
+def by_prediction(sample: Ranking, groups: int, least: int = 1) -> list[Ranking]:
+    """Groups of near-equal weight, from the lowest risk up, that split no tie and hold `least` individuals or more."""
+    group = sample.prediction.ranked.equal_groups(sample.design.weight, groups)
+    group = merge_small(np.bincount(group, sample.design.count), least)[group]
+    return [sample.subset(rows) for rows in rows_of_groups(group, int(group.max()) + 1)]  # type: ignore[misc]
+
+
+@dataclass(frozen=True)
+class IncidenceCurve:
+    time: Floats
+    risk: Floats
+
+
+def incidence_curve(sample: SurvivalSample, status: int = EVENT, steps: int = 400, least: int = 1) -> IncidenceCurve:
+    """The corners of the step curve from time 0, with at most about `steps` steps of `least` events or more."""
+    events = sample.time.totals(sample.design.count * (sample.status == status))
+    times = np.flatnonzero(events)
+    if events.sum() >= least:
+        step = merge_small(events[times], max(least, np.floor(events.sum() / steps)))
+        times = times[np.flatnonzero(np.diff(step, append=len(step) + 1))]
+    else:
+        times = times[:0]
+    risk = np.append(0, sample.life_table.incidence(status)[times + 1])
+    return IncidenceCurve(
+        np.concatenate(([0], sample.time.distinct[times], sample.time.distinct[-1:])), np.append(risk, risk[-1])
+    )
+
+
+def still_followed(sample: SurvivalSample, times: Floats) -> Floats:
+    """The numbers at risk: individuals with neither an event nor a censoring before each time."""
+    gone = np.append(0, np.cumsum(sample.time.totals(sample.design.count)))
+    return sample.design.n - gone[np.searchsorted(sample.time.distinct, times)]

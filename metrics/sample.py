@@ -1,0 +1,45 @@
+"""What all kinds of sample share."""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from metrics.arrays import Ints
+from metrics.intervals.design import Design
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Validated rows with their weights. A field is an array with an entry a row, has a `subset`, or is a constant."""
+
+    kind: ClassVar[str]
+    design: Design
+    origin: Any = field(default=None, kw_only=True, repr=False)
+    """The sample that this one is a resample of. Fits start from its solution."""
+
+    @classmethod
+    def of(cls, *arrays: Any, **options: Any) -> Self:
+        """Check a caller's arrays and build the sample."""
+        raise NotImplementedError
+
+    @property
+    def offers(self) -> frozenset[str]:
+        """The needs of metrics that this sample meets."""
+        raise NotImplementedError
+
+    def resampled(self, design: Design) -> Self:
+        return replace(self, design=design, origin=self)
+
+    def subset(self, rows: Ints) -> Self:
+        changes: dict[str, Any] = {"origin": None}
+        for name in (each.name for each in fields(self) if each.name != "origin"):
+            value = getattr(self, name)
+            if isinstance(value, np.ndarray):
+                changes[name] = value[rows]
+            elif hasattr(value, "subset"):
+                changes[name] = value.subset(rows)
+        return replace(self, **changes)
+
+    def without_weightless_rows(self) -> Self:
+        return self if self.design.weight.all() else self.subset(np.flatnonzero(self.design.weight))

@@ -1,0 +1,118 @@
+"""Times to an event, some censored or ended by a competing event, with one model's predictions."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from metrics.arrays import Floats, Ints, Mask, non_negative, numbers, refuse_where, share
+from metrics.binary.sample import BinarySample
+from metrics.calibration_curve import CalibrationCurve
+from metrics.errors import InputError, Undefined
+from metrics.intervals.design import Design, Reweighted
+from metrics.kernels.life_table import CENSORED, COMPETING, EVENT, LifeTable
+from metrics.kernels.ranking import Ranked
+from metrics.sample import Sample
+from metrics.scales import Prediction
+from metrics.survival import pair_counts, smoothing
+
+
+@dataclass(frozen=True, eq=False)
+class SurvivalSample(Sample):
+    kind = "survival"
+    time: Ranked
+    status: Ints
+    prediction: Prediction
+    horizon: float | None = None
+    competing: bool = False
+    """Whether the study has competing events. It stays so for a group or resample that happens to have none."""
+
+    @classmethod
+    def of(
+        cls,
+        time: ArrayLike,
+        event: ArrayLike,
+        risk: ArrayLike,
+        weights: ArrayLike | None = None,
+        *,
+        counts: ArrayLike | None = None,
+        clusters: ArrayLike | None = None,
+        scale: str | None = None,
+        horizon: float | None = None,
+    ) -> Self:
+        """`event` is 0 for censored, 1 for the event, and 2 or more for a competing event."""
+        times = non_negative(time, "time")
+        status = numbers(event, "event", len(times))
+        refuse_where((status < 0) | (status % 1 != 0), status, "event", "0 (censored), 1 (event) or 2+ (competing)")
+        if horizon is not None and not 0 < horizon < np.inf:
+            raise InputError(f"The horizon must be a time above 0, not {horizon}.")
+        sample = cls(
+            Design.of(len(times), weights, counts, clusters),
+            Ranked(times),
+            np.minimum(status, COMPETING).astype(np.int8),
+            Prediction.checked(risk, scale, len(times)),
+            horizon,
+        ).without_weightless_rows()
+        return replace(sample, competing=bool((sample.status == COMPETING).any()))
+
+    @property
+    def offers(self) -> frozenset[str]:
+        risks = "competing" if self.competing else "single_event"
+        scale = "probability" if self.prediction.is_probability else "score"
+        return frozenset([risks, scale] + ["horizon"] * (self.horizon is not None))
+
+    @property
+    def events(self) -> float:
+        """By the horizon, if there is one."""
+        return float(self.design.count @ self.is_case)
+
+    @cached_property
+    def life_table(self) -> LifeTable:
+        return LifeTable(self.time, self.status, self.design.weight)
+
+    @cached_property
+    def is_case(self) -> Mask:
+        return (self.status == EVENT) & (self.time.values <= (np.inf if self.horizon is None else self.horizon))
+
+    def reached_horizon(self) -> float:
+        """The horizon, provided that someone was followed that long; infinite if there is none."""
+        if self.horizon is None:
+            return np.inf
+        last = self.time.distinct[np.count_nonzero(self.life_table.at_risk) - 1]
+        if self.horizon > last:
+            raise Undefined(f"No one was followed until the horizon of {self.horizon:g}; follow-up ends at {last:g}.")
+        return self.horizon
+
+    @cached_property
+    def at_horizon(self) -> BinarySample:
+        """Those whose state at the horizon is known, weighted to stand also for those censored before it."""
+        horizon, table = self.reached_horizon(), self.life_table
+        step = np.minimum(self.time.level, np.searchsorted(self.time.distinct, horizon))
+        is_known = (self.status != CENSORED) | (self.time.values >= horizon)
+        factor = share(1.0, table.uncensored)[step] * is_known
+        design = Reweighted(self.design, factor, lambda effect: table.through_censoring(effect, step))
+        return BinarySample(design, self.is_case.astype(float), self.prediction)
+
+    @cached_property
+    def pseudo_values(self) -> Floats:
+        """Each row's part in the observed risk: the jackknife, or its infinitesimal form where weights differ."""
+        weights, horizon = self.design.weights, self.reached_horizon()
+        if weights is None or weights.min() == weights.max():
+            times = int(np.searchsorted(self.time.distinct, horizon, side="right"))
+            return LifeTable(self.time, self.status, self.design.count).pseudo_values(times)
+        risk = self.at_horizon.event_rate
+        return risk.value + self.design.total * risk.gradient()
+
+    @cached_property
+    def harrell_pairs(self) -> pair_counts.Concordance:
+        return pair_counts.harrell(self)
+
+    @cached_property
+    def censoring_weighted_pairs(self) -> pair_counts.Concordance:
+        return pair_counts.censoring_weighted(self)
+
+    @cached_property
+    def calibration_curve(self) -> CalibrationCurve:
+        return smoothing.calibration_curve(self)
