@@ -48,7 +48,10 @@ def codes(values: ArrayLike, name: str, rows: int) -> Ints:
     """Labels of any type as the numbers 0, 1, 2 and so on."""
     array = np.asarray(values)
     check_shape(array, name, rows)
-    refuse_where(array != array, array, name, "a label in every row")
+    missing = array != array
+    if array.dtype == object:
+        missing |= [label is None for label in array]
+    refuse_where(missing, array, name, "a label in every row")
     return np.unique(array.astype(str) if array.dtype == object else array, return_inverse=True)[1]
 
 

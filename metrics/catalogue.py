@@ -85,6 +85,8 @@ class Metric:
         **options: Any,
     ) -> Estimate:
         check_level(level)
+        if resamples < 0:
+            raise InputError(f"The number of resamples must be 0 or more, not {resamples}.")
         given = Given(**{name: options.pop(name) for name in NAMES & options.keys()})
         if "score" in self.needs:
             options.setdefault("scale", "score")
@@ -106,6 +108,7 @@ class Metric:
             raise Undefined(NOT_FINITE)
         return value, result if isinstance(result, Statistic) else None
 
+    @np.errstate(all="ignore")
     def value(self, sample: Sample, given: Given) -> float:
         """The bare number, or NaN: what each resample needs."""
         try:
@@ -121,7 +124,7 @@ class Metric:
         except Undefined as reason:
             return Estimate(None, note=str(reason))
         if statistic:
-            return with_interval(statistic, level)
+            return with_interval(statistic, level, self.bounds)
         return Estimate(value, note=self.no_interval or NEEDS_BOOTSTRAP, awaits_bootstrap=not self.no_interval)
 
     @np.errstate(all="ignore")

@@ -58,7 +58,8 @@ def percentile_interval(
     bare = replace(estimate, awaits_bootstrap=False)
     if undefined > MOST_UNDEFINED * len(replicates):
         return replace(bare, note=f"No interval: undefined in {undefined} of {len(replicates)} resamples.")
-    low, high = np.quantile(defined, [(1 - level) / 2, (1 + level) / 2])
+    # Order statistics at (resamples + 1) × tail: NumPy's default is too narrow for few resamples.
+    low, high = np.quantile(defined, [(1 - level) / 2, (1 + level) / 2], method="weibull")
     if high - low <= 1e-12 * abs(high):
         return replace(bare, note=NO_VARIANCE)
     method = " ".join(["paired"] * paired + ["cluster"] * (design.clusters is not None) + ["bootstrap, percentile"])

@@ -50,7 +50,8 @@ def _is_simple(statistic: Linear) -> bool:
     return all(source.design.is_simple for source in statistic.terms)
 
 
-def with_interval(statistic: Statistic, level: float) -> Estimate:
+def with_interval(statistic: Statistic, level: float, bounds: tuple[float, float]) -> Estimate:
+    """Limits stop at the `bounds` of the metric, past which the true value cannot lie."""
     linear, closed_form, value = statistic.linear, statistic.closed_form, float(statistic.linear.value)
     if statistic.withheld:
         return Estimate(value, note=statistic.withheld)
@@ -64,6 +65,7 @@ def with_interval(statistic: Statistic, level: float) -> Estimate:
     if not (has_spread(value, error) and -np.inf < low < high < np.inf):
         return Estimate(value, note=" ".join(filter(None, (statistic.note, NO_VARIANCE))))
     method = ", ".join(filter(None, (name, statistic.link.name)))
+    low, high = max(low, bounds[0]), min(high, bounds[1])
     return Estimate(value, float(low), float(high), method, statistic.note, standard_error=float(error.size))
 
 
