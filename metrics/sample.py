@@ -1,12 +1,26 @@
 """What all kinds of sample share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, ClassVar, Self
+from functools import cached_property, wraps
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
 from metrics.arrays import Ints
 from metrics.intervals.design import Design
+
+Result = TypeVar("Result")
+
+
+def unweighted(compute: Callable[[Any], Result]) -> cached_property[Result]:
+    """A property that no weight enters, so that all resamples can share the one of their origin."""
+
+    @wraps(compute)
+    def shared(sample: "Sample") -> Result:
+        return getattr(sample.origin, compute.__name__) if sample.origin else compute(sample)
+
+    return cached_property(shared)
 
 
 @dataclass(frozen=True, eq=False)

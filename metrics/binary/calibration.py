@@ -1,7 +1,6 @@
 """Whether predicted probabilities are right."""
 
 import numpy as np
-from scipy import special
 
 from metrics.binary.sample import BinarySample
 from metrics.calibration_curve import declare_errors
@@ -32,7 +31,7 @@ def observed_over_expected(observed: Linear, expected: Linear) -> Statistic:
 
 
 def squared_error(sample: BinarySample) -> Linear:
-    return sample.design.mean(np.square(sample.observed - sample.prediction.probability))
+    return sample.design.mean(np.square(sample.residuals))
 
 
 @declarer(BinarySample, topic="calibration")(
@@ -73,7 +72,7 @@ def oe_ratio(sample: BinarySample, _: Given) -> Statistic:
     ideal=0,
 )
 def bias(sample: BinarySample, _: Given) -> Statistic:
-    return Statistic(sample.design.mean(sample.observed - sample.prediction.probability), closed_form=T_INTERVAL)
+    return Statistic(sample.design.mean(sample.residuals), closed_form=T_INTERVAL)
 
 
 @declare(
@@ -153,7 +152,6 @@ def scaled_brier(sample: BinarySample, _: Given) -> Statistic:
     paired=paired_t,
 )
 def log_loss(sample: BinarySample, _: Given) -> Statistic:
-    losses = -special.log_expit((2 * sample.observed - 1) * sample.prediction.logit)
-    if np.isinf(losses).any():
+    if np.isinf(sample.log_losses).any():
         raise Undefined("A prediction of exactly 0 or 1 was wrong, which makes the loss infinite.")
-    return Statistic(sample.design.mean(losses), LOG)
+    return Statistic(sample.design.mean(sample.log_losses), LOG)

@@ -23,8 +23,9 @@ def round_grid(low: float, high: float, steps: int) -> Floats:
     exponent = int(np.floor(np.log10((high - low) / steps)))
     factor = next(each for each in (1, 2, 5, 10) if each * 10.0**exponent >= (high - low) / steps)
     step = factor * 10.0**exponent
-    multiples = range(int(np.ceil(low / step)), int(np.floor(high / step)) + 1)
-    return np.array([float(f"{multiple * factor}e{exponent}") for multiple in multiples])
+    multiples = range(int(np.floor(low / step)), int(np.ceil(high / step)) + 1)
+    grid = np.array([float(f"{multiple * factor}e{exponent}") for multiple in multiples])
+    return grid[(low <= grid) & (grid <= high)]
 
 
 def candidate_cuts(sample: BinarySample, rule: str, points: int = 2000) -> Floats:

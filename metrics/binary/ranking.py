@@ -34,6 +34,9 @@ def pairs(sample: BinarySample) -> Pairs:
 
 def _by_class(sample: BinarySample, if_event: Floats, otherwise: Floats) -> Floats:
     """For each row, the entry of its score in the table of its class."""
+    if sample.has_proportions:
+        level = sample.prediction.ranked.level
+        return sample.observed * if_event[level] + (1 - sample.observed) * otherwise[level]
     position = sample.observed.astype(np.intp)
     position *= len(otherwise)
     position += sample.prediction.ranked.level

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import special
 
 from metrics.arrays import Floats, check_shape, numbers, refuse_where
 from metrics.calibration_curve import CalibrationCurve, loess_curve
@@ -15,7 +16,7 @@ from metrics.intervals.linear import Linear
 from metrics.kernels import regression
 from metrics.kernels.regression import Regression
 from metrics.kernels.score_table import ScoreTable
-from metrics.sample import Sample
+from metrics.sample import Sample, unweighted
 from metrics.scales import Prediction
 
 CONSTANT_PREDICTION = "Every prediction is the same."
@@ -68,6 +69,21 @@ class BinarySample(Sample):
     def events(self) -> float:
         return float(self.design.count @ self.observed)
 
+    @unweighted
+    def has_proportions(self) -> bool:
+        return bool(((self.observed > 0) & (self.observed < 1)).any())
+
+    @unweighted
+    def residuals(self) -> Floats:
+        return self.observed - self.prediction.probability
+
+    @unweighted
+    def log_losses(self) -> Floats:
+        if self.has_proportions:
+            risk = self.prediction.probability
+            return -special.xlogy(self.observed, risk) - special.xlog1py(1 - self.observed, -risk)
+        return -special.log_expit((2 * self.observed - 1) * self.prediction.logit)
+
     @cached_property
     def table(self) -> ScoreTable:
         ranked, event_weight = self.prediction.ranked, self.design.weight * self.observed
@@ -117,7 +133,8 @@ class BinarySample(Sample):
     @cached_property
     def probit_fit(self) -> Regression:
         require_uncertain(self.prediction)
-        return self._fit_slope(regression.probit, self.prediction.probit, self.origin and self.origin.probit_fit)
+        family = regression.probit_of_proportions if self.has_proportions else regression.probit
+        return self._fit_slope(family, self.prediction.probit, self.origin and self.origin.probit_fit)
 
     def coefficient(self, fit: Regression, which: int) -> Linear:
         return self.design.linear(fit.coefficients[which], lambda: fit.influence(which))

@@ -154,4 +154,5 @@ def mse_slope(sample: ContinuousSample, _: Given) -> float:
     reference=_PARTS,
 )
 def mse_noise(sample: ContinuousSample, _: Given) -> Statistic:
-    return Statistic(sample.moments.scatter, LOG)
+    # The line's two coefficients were fitted to these rows, which leaves less scatter than new rows would show.
+    return Statistic(sample.moments.scatter, LOG.inflated(1 + 2 / sample.design.effective_units))

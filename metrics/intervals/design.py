@@ -66,6 +66,13 @@ class Design:
         """The number of independent draws."""
         return self.n if self.clusters is None else float(self.clusters.max() + 1)
 
+    @cached_property
+    def effective_units(self) -> float:
+        """The number of equally weighted draws that would give a mean of the same precision (Kish)."""
+        if self.is_simple:
+            return self.n
+        return float(1 / self.sum_of_squares(np.full(self.rows, 1 / self.total)))
+
     @property
     def is_simple(self) -> bool:
         """Independent individuals of equal weight, as the textbook intervals assume."""

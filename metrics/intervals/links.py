@@ -29,6 +29,10 @@ class Link:
             lambda value: self.slope(value / factor) / factor,
         )
 
+    def inflated(self, factor: float) -> "Link":
+        """The link for an estimate that falls short by this factor: both limits are multiplied by it."""
+        return Link(self.name, self.forward, lambda linked: self.inverse(linked) * factor, self.slope)
+
 
 IDENTITY = Link("", lambda value: value, lambda linked: linked, lambda value: 1.0)
 LOG = Link("log scale", np.log, np.exp, lambda value: 1 / value)

@@ -37,7 +37,8 @@ def difference(
 
 
 def robust_difference(model: Statistic, reference: Statistic, level: float) -> Estimate:
-    return difference(model, reference, f"paired {influence_name(model.linear)}", standard_errors.robust, level)
+    """Between equal models the rows' effects are symmetric, so long tails call for no fewer degrees of freedom."""
+    return difference(model, reference, f"paired {influence_name(model.linear)}", standard_errors.student, level)
 
 
 def paired_t(model: Statistic, reference: Statistic, _sample: Any, _other: Any, level: float) -> Estimate:

@@ -65,7 +65,7 @@ def with_interval(statistic: Statistic, level: float, bounds: tuple[float, float
     if not (has_spread(value, error) and -np.inf < low < high < np.inf):
         return Estimate(value, note=" ".join(filter(None, (statistic.note, NO_VARIANCE))))
     method = ", ".join(filter(None, (name, statistic.link.name)))
-    low, high = max(low, bounds[0]), min(high, bounds[1])
+    low, high = min(max(low, bounds[0]), value), min(high, bounds[1])
     return Estimate(value, float(low), float(high), method, statistic.note, standard_error=float(error.size))
 
 

@@ -28,6 +28,12 @@ def probit(observed: Floats, linear: Floats) -> tuple[Floats, Floats]:
     return sign * mills, mills * (mills + signed)
 
 
+def probit_of_proportions(observed: Floats, linear: Floats) -> tuple[Floats, Floats]:
+    if_event, otherwise = (np.array(probit(np.full(len(linear), outcome), linear)) for outcome in (1.0, 0.0))
+    score, information = observed * if_event + (1 - observed) * otherwise
+    return score, information
+
+
 def log_hazard_least_squares(observed: Floats, linear: Floats) -> tuple[Floats, Floats]:
     """Least squares with the mean 1 − exp(−exp(linear))."""
     hazard = np.exp(linear)

@@ -43,6 +43,7 @@ def _risk(log_hazard: Floats) -> Floats:
     return -np.expm1(-np.exp(log_hazard))
 
 
+@np.errstate(all="ignore")
 def calibration_curve(sample: "SurvivalSample") -> CalibrationCurve:
     design, prediction = sample.design, sample.prediction
     if sample.competing or len(prediction.distinct) < 3:

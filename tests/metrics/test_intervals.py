@@ -1,0 +1,129 @@
+"""Which method each design gets, the bootstrap, and the package's front door."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import metrics
+from metrics import CATALOGUE, Estimate
+from metrics.intervals import bootstrap
+from metrics.intervals.design import Design
+
+
+def draws(design, resamples=400, seed=1):
+    return np.array([each.count for each in bootstrap.resamples_of(design, resamples, seed)])
+
+
+def test_the_seed_fixes_the_draws():
+    design = Design.of(30)
+    np.testing.assert_array_equal(draws(design), draws(design))
+    assert (draws(design) != draws(design, seed=2)).any()
+
+
+@pytest.mark.parametrize("counts", [None, [1, 2, 3, 14]])
+def test_a_resample_draws_as_many_individuals_each_equally_often(counts):
+    design = Design.of(4, counts=counts)
+    drawn = draws(design, 4000)
+    assert (drawn.sum(axis=1) == design.n).all()
+    np.testing.assert_allclose(drawn.mean(axis=0), design.count, rtol=0.05)
+
+
+def test_clusters_are_drawn_whole():
+    times = draws(Design.of(5, counts=[1, 2, 1, 3, 1], clusters=list("aabbc"))) / [1, 2, 1, 3, 1]
+    np.testing.assert_array_equal(times[:, [0, 2]], times[:, [1, 3]])
+    assert (times[:, [0, 2, 4]].sum(axis=1) == 3).all()
+
+
+def test_progress_can_stop_the_bootstrap():
+    def stop_at_half(done):
+        if done >= 0.5:
+            raise InterruptedError(done)
+
+    with pytest.raises(InterruptedError, match=r"^0\.5$"):
+        bootstrap.replicate(lambda design: [design.n], Design.of(5), 10, 1, stop_at_half)
+
+
+def interval(replicates, paired=False):
+    return bootstrap.percentile_interval(Estimate(1.0), np.array(replicates, float), Design.of(5), 0.95, paired)
+
+
+def test_percentile_limits_and_p_value():
+    estimate = interval(np.arange(199) - 3.5, paired=True)
+    assert [estimate.low, estimate.high, estimate.p_value] == pytest.approx([0.5, 190.5, 0.05])
+
+
+def test_undefined_resamples_are_counted_and_too_many_withhold_the_interval():
+    some, many = (interval([np.nan] * undefined + list(range(100 - undefined))) for undefined in (10, 11))
+    assert some.low is not None
+    assert "10 of 100" in some.note
+    assert many.low is None
+    assert "11 of 100" in many.note
+
+
+def test_resamples_that_do_not_vary_give_no_interval():
+    assert interval([0] * 50, paired=True).low is None
+
+
+def test_calling_a_metric_runs_the_bootstrap_only_if_asked(make_study):
+    columns = make_study("continuous").columns
+    arrays = columns["observed"], columns["predicted"]
+    estimate = metrics.selection_differential(*arrays, top=0.25, resamples=200)
+    assert estimate.low < estimate.value < estimate.high
+    assert estimate.method == "bootstrap, percentile"
+    assert metrics.selection_differential(*arrays, top=0.25, resamples=0).low is None
+
+
+def test_the_cluster_interval_of_a_mean_is_the_t_interval_of_equal_clusters_means():
+    errors = np.random.default_rng(1).normal(size=(12, 4))
+    estimate = metrics.continuous.bias(errors.ravel(), np.zeros(48), clusters=np.arange(12).repeat(4))
+    assert estimate.standard_error == pytest.approx(stats.sem(errors.mean(axis=1)))
+
+
+def test_copies_within_a_cluster_add_no_information(study):
+    rows = np.arange(study.rows)
+    once, thrice = (study.with_columns(clusters=rows).take(rows.repeat(times)).estimates() for times in (1, 3))
+    for key in once.keys() & {"auc", "brier", "bias", "pearson", "sensitivity", "slope"}:
+        assert thrice[key].standard_error == pytest.approx(once[key].standard_error), key
+
+
+@pytest.mark.parametrize("design", ["weights", "clusters"])
+def test_named_intervals_give_way_under_weights_and_clusters(study, design):
+    estimates = study.with_columns(**{design: 1 + np.arange(study.rows) % 20}).estimates()
+    methods = [estimate.method for estimate in estimates.values() if estimate.method]
+    assert methods
+    assert all("influence function" in method for method in methods)
+    assert all(("cluster" in method) == (design == "clusters") for method in methods)
+
+
+def test_lr_statistics_get_an_interval_only_with_clusters(make_study):
+    study = make_study("continuous")
+    assert "relatives" in study.estimates()["lr_bias"].note
+    assert study.with_columns(clusters=np.arange(60) % 20).estimates()["lr_bias"].low is not None
+
+
+def test_a_higher_level_widens_every_interval(study):
+    sample = study.sample()
+    for metric in study.metrics():
+        narrow, wide = (metric.estimate(sample, study.given, level) for level in (0.8, 0.99))
+        if narrow.low is not None:
+            assert wide.low <= narrow.low < narrow.high <= wide.high, metric
+            assert wide.high - wide.low > narrow.high - narrow.low, metric
+
+
+def test_each_key_is_a_function_and_a_shared_key_is_the_binary_one():
+    for (kind, key), metric in CATALOGUE.items():
+        assert getattr(getattr(metrics, kind), key) is metric
+        assert key in dir(metrics)
+        assert all([metric.label, metric.meaning, metric.formula]), metric
+    assert metrics.auc is metrics.binary.auc
+    assert not hasattr(metrics, "no_such_metric")
+
+
+def test_importing_the_package_loads_nothing_heavy():
+    heavy = {"pandas", "predcheck", "sklearn", "scipy.stats", "scipy.optimize"}
+    code = f"import sys, metrics, metrics.planning, metrics.pooling; print({heavy} & sys.modules.keys())"
+    root = metrics.__path__[0] + "/.."
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=root, text=True).strip() == "set()"

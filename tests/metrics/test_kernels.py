@@ -1,0 +1,122 @@
+"""Each fast kernel against its obvious, slow version."""
+
+import numpy as np
+import pytest
+from scipy import special
+
+from metrics.kernels import cox, pairs
+from metrics.kernels.life_table import CENSORED, COMPETING, EVENT, LifeTable
+from metrics.kernels.loess import Loess
+from metrics.kernels.ranking import Ranked, quantiles
+from metrics.kernels.score_table import ScoreTable
+
+
+def draw_pairs(rows, stages, ranks):
+    random = np.random.default_rng(rows)
+    lead = random.random(rows) * (random.random(rows) < 0.7)
+    return random.integers(stages, size=rows), random.integers(ranks, size=rows), lead, random.random(rows)
+
+
+def assert_pairs_counted(stage, rank, lead, follow, rows):
+    counts = pairs.count_pairs(stage, rank, lead, follow)
+    for sums, holds in (
+        (counts.concordant, np.greater),
+        (counts.tied, np.equal),
+        (counts.comparable, lambda first, second: True),
+    ):
+        leading = ((stage[rows, None] < stage) & holds(rank[rows, None], rank)) @ follow
+        following = ((stage[rows, None] > stage) & holds(rank, rank[rows, None])) @ lead
+        np.testing.assert_allclose([sums.leading[rows], sums.following[rows]], [leading, following], atol=1e-8)
+
+
+@pytest.mark.parametrize("rows", [1, 2, 3, 17, 300])
+@pytest.mark.parametrize(("stages", "ranks"), [(1, 1), (1, 50), (50, 1), (2, 2), (5, 64), (7, 65), (1000, 1000)])
+def test_pair_counts_equal_all_pairs(rows, stages, ranks):
+    assert_pairs_counted(*draw_pairs(rows, stages, ranks), np.arange(rows))
+
+
+@pytest.mark.parametrize(("stages", "ranks"), [(10**6, 10**6), (20, 10**5), (10**5, 5), (4, 3)])
+def test_pair_counts_past_the_size_at_which_halves_are_counted_apart(stages, ranks):
+    rows = 5 * pairs._CACHE_ROWS
+    assert_pairs_counted(*draw_pairs(rows, stages, ranks), np.arange(0, rows, 2000))
+
+
+def test_the_score_table_equals_all_pairs():
+    random = np.random.default_rng(1)
+    score, events, non_events = random.integers(9, size=80).astype(float), random.random(80), random.random(80)
+    ranked = Ranked(score)
+    table = ScoreTable(ranked.distinct, ranked.totals(events), ranked.totals(non_events))
+    assert table.concordant_pairs == pytest.approx(events @ (score[:, None] > score) @ non_events)
+    assert table.tied_pairs == pytest.approx(events @ (score[:, None] == score) @ non_events)
+    for rule, flagged in (("ge", score >= 4), ("gt", score > 4)):
+        first = table.first_flagged(4, rule)
+        assert [table.tp[first], table.tn[first]] == pytest.approx([events @ flagged, non_events @ ~flagged])
+
+
+def test_scores_compare_exactly():
+    ranked = Ranked(np.array([0.1 + 0.2, 0.3, -0.0, 0.0, 0.3]))
+    assert ranked.level.tolist() == [2, 1, 0, 0, 1]
+
+
+def test_quantiles_of_counts_equal_those_of_repeated_rows():
+    random = np.random.default_rng(2)
+    values, counts, shares = random.normal(size=30), random.integers(0, 5, 30), [0, 0.1, 0.5, 0.9, 1]
+    found = quantiles(values, counts.astype(float), counts.sum(), shares)
+    np.testing.assert_allclose(found, np.quantile(values.repeat(counts), shares))
+
+
+def incidence_by_steps(time, status, horizon):
+    free, risk = 1.0, 0.0
+    for now in np.unique(time[time <= horizon]):
+        leaving, at_risk = status[time == now], np.sum(time >= now)
+        risk += free * np.sum(leaving == EVENT) / at_risk
+        free *= 1 - np.sum(leaving != CENSORED) / at_risk
+    return risk
+
+
+@pytest.mark.parametrize("times", [3, 8, 1000])
+@pytest.mark.parametrize("seed", range(4))
+def test_pseudo_values_equal_leaving_each_row_out(times, seed):
+    random, n = np.random.default_rng(seed), 16
+    time, status = random.integers(times, size=n).astype(float), random.choice([CENSORED, EVENT, COMPETING], n)
+    table = LifeTable(Ranked(time), status, np.ones(n))
+    for reached in (1, len(np.unique(time)) // 2, len(np.unique(time)) - 1, len(np.unique(time))):
+        horizon = np.unique(time)[reached - 1]
+        risk = incidence_by_steps(time, status, horizon)
+        without = np.array([incidence_by_steps(np.delete(time, i), np.delete(status, i), horizon) for i in range(n)])
+        assert table.incidence()[reached] == pytest.approx(risk)
+        np.testing.assert_allclose(table.pseudo_values(reached), n * risk - (n - 1) * without, atol=1e-10)
+
+
+def test_censoring_weights_average_one_and_give_the_observed_risk(make_study):
+    sample = make_study("competing", tied=True).sample()
+    assert sample.at_horizon.design.weight.mean() == pytest.approx(1)
+    assert sample.at_horizon.event_rate.value == pytest.approx(incidence_by_steps(sample.time.values, sample.status, 3))
+
+
+def direct_loess(x, y, at):
+    distance = np.abs(x - at)
+    reach = np.sort(distance)[int(0.75 * len(x)) - 1]
+    return np.polyfit(x - at, y, 2, w=np.sqrt((1 - np.minimum(distance / reach, 1) ** 3) ** 3))[-1]
+
+
+@pytest.mark.parametrize(("rows", "tolerance"), [(100, 1e-9), (5000, 1e-3)])
+@pytest.mark.parametrize("centre", [0, -4])
+def test_loess_equals_a_regression_at_each_point(rows, tolerance, centre):
+    random = np.random.default_rng(3)
+    x = np.sort(special.expit(random.normal(centre, 1, rows)))
+    y = (random.random(rows) < x).astype(float)
+    smoother = Loess(x, np.ones(rows), rows)
+    expected = [direct_loess(x, y, at) for at in smoother.grid]
+    np.testing.assert_allclose(smoother.fit(y), expected, atol=tolerance)
+    assert smoother.leverage(7) @ y == pytest.approx(smoother.fit(y)[7])
+
+
+def test_thinning_efrons_sum_over_very_many_ties_changes_little(monkeypatch):
+    random, rows = np.random.default_rng(4), 12_000
+    covariate = random.normal(size=(1, rows))
+    time = Ranked(np.minimum(np.ceil(random.exponential(np.exp(-covariate[0]))), 3))
+    arguments = time, time.values < 3, covariate, np.ones(rows), np.ones(rows)
+    thinned = cox.Cox(*arguments)
+    monkeypatch.setattr(cox, "_MOST_TERMS", rows)
+    assert thinned.coefficients == pytest.approx(cox.Cox(*arguments).coefficients, abs=1e-6)

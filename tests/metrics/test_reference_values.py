@@ -1,0 +1,61 @@
+"""Every metric, named interval and named paired test against R. See reference/make_answers.R."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from metrics import CATALOGUE, Estimate, Given
+from metrics.intervals.links import IDENTITY
+from metrics.pooling import random_effects
+
+FROZEN = json.loads((Path(__file__).parent / "reference" / "answers.json").read_text())
+GIVEN = Given(**FROZEN["given"])
+each_study = pytest.mark.parametrize("frozen", FROZEN["studies"], ids=lambda frozen: frozen["name"])
+
+
+def samples_of(frozen):
+    """The model's sample and the rival's."""
+    sample_type = next(metric.sample_type for metric in CATALOGUE.values() if metric.kind == frozen["kind"])
+    arguments = frozen["columns"] | frozen.get("options", {})
+    rival = {"risk" if frozen["kind"] == "survival" else "predicted": arguments.pop("other")}
+    return sample_type.of(**arguments), sample_type.of(**arguments | rival)
+
+
+def assert_agree(frozen, answers, estimate_of):
+    for key, answer in answers.items():
+        estimate = estimate_of(CATALOGUE[frozen["kind"], key])
+        for field, number in zip(("value", "low", "high", "p_value"), answer, strict=False):
+            # riskRegression takes the influence of the censoring curve from its Nelson-Aalen approximation, which
+            # is coarser at tied times. Ours is the exact derivative; test_gradients.py holds that.
+            approximate = frozen["kind"] == "survival" and key in ("auc", "brier") and field != "value"
+            tolerance = (1e-4 if "untied" in frozen["name"] else 3e-3) if approximate else 1e-7
+            assert getattr(estimate, field) == pytest.approx(number, rel=1e-6, abs=tolerance), (key, field)
+
+
+def test_every_metric_in_the_catalogue_has_an_answer():
+    answered = {(frozen["kind"], key) for frozen in FROZEN["studies"] for key in frozen["answers"]}
+    assert answered == CATALOGUE.keys()
+
+
+@each_study
+def test_values_and_named_intervals(frozen):
+    sample, _ = samples_of(frozen)
+    assert_agree(frozen, frozen["answers"], lambda metric: metric.estimate(sample, GIVEN))
+
+
+@pytest.mark.parametrize(
+    "frozen", [each for each in FROZEN["studies"] if "comparisons" in each], ids=lambda frozen: frozen["name"]
+)
+def test_paired_tests(frozen):
+    model, rival = samples_of(frozen)
+    assert_agree(frozen, frozen["comparisons"], lambda metric: metric.compare(model, rival, (GIVEN, GIVEN)))
+
+
+@pytest.mark.parametrize("frozen", FROZEN["pooled"])
+def test_random_effects_equal_metafor(frozen):
+    groups = [Estimate(v, standard_error=e) for v, e in zip(frozen["values"], frozen["errors"], strict=True)]
+    summary = random_effects(groups, IDENTITY)
+    found = [summary.mean.value, summary.mean.low, summary.mean.high, summary.between_variance, *summary.new_group]
+    np.testing.assert_allclose(found, [*frozen["mean"], frozen["between_variance"], *frozen["new_group"]], atol=1e-6)
