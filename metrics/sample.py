@@ -42,6 +42,20 @@ class Sample:
         """The needs of metrics that this sample meets."""
         raise NotImplementedError
 
+    @cached_property
+    def _latest(self) -> dict[str, tuple[Any, Any]]:
+        return {}
+
+    def remember(self, name: str, settings: Any, compute: Callable[[], Result]) -> Result:
+        """Keep the last result of this name, which several metrics in a row ask for.
+
+        The result must not refer back to the sample, or each resample's arrays would wait for the garbage collector.
+        """
+        latest = self._latest.get(name)
+        if latest is None or latest[0] != settings:
+            latest = self._latest[name] = settings, compute()
+        return latest[1]
+
     def resampled(self, design: Design) -> Self:
         return replace(self, design=design, origin=self)
 

@@ -35,9 +35,9 @@ class Confusion:
     @classmethod
     def at(cls, sample: BinarySample, threshold: float, rule: str) -> "Confusion":
         """One cut, in the prediction's own units."""
-        table, observed = sample.table, sample.observed
+        table, observed, level = sample.table, sample.observed, sample.prediction.ranked.level
         first = table.first_flagged(threshold * sample.prediction.direction, rule)
-        flagged = cache(lambda: sample.prediction.ranked.level >= first)
+        flagged = cache(lambda: level >= first)
         return cls(
             sample.design.linear(table.tp[first], lambda: observed * flagged()),
             sample.design.linear(table.fp[first], lambda: (1 - observed) * flagged()),

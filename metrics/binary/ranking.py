@@ -37,20 +37,18 @@ def _by_class(sample: BinarySample, if_event: Floats, otherwise: Floats) -> Floa
     if sample.has_proportions:
         level = sample.prediction.ranked.level
         return sample.observed * if_event[level] + (1 - sample.observed) * otherwise[level]
-    position = sample.observed.astype(np.intp)
-    position *= len(otherwise)
-    position += sample.prediction.ranked.level
-    return np.concatenate((otherwise, if_event)).take(position)
+    return np.concatenate((otherwise, if_event)).take(sample.cells.position)
 
 
 def area_under_curve(sample: BinarySample) -> Linear:
     sample.require_both_classes()
-    table = sample.table
-    events, non_events = table.event_total, table.non_event_total
+    corners = sample.roc_table
+    events, non_events = corners.event_total, corners.non_event_total
     all_pairs = events * non_events
-    area = min(1.0, (table.concordant_pairs + table.tied_pairs / 2) / all_pairs)
+    area = min(1.0, (corners.concordant_pairs + corners.tied_pairs / 2) / all_pairs)
 
     def gradient() -> Floats:
+        table = sample.table
         beaten, beaten_by = table.tn[:-1] + table.non_events / 2, table.tp[1:] + table.events / 2
         return _by_class(sample, beaten - area * non_events, beaten_by - area * events) / all_pairs
 
@@ -126,7 +124,7 @@ _PARTIAL = {"reference": "McClish 1989, Medical Decision Making 9:190", "ideal":
 )
 def partial_auc_specificity(sample: BinarySample, given: Given) -> float:
     sample.require_both_classes()
-    table = sample.table
+    table = sample.roc_table
     return _area_from(given.number("min_specificity"), table.tn / table.tn[-1], table.tp / table.tp[0])
 
 
@@ -139,5 +137,5 @@ def partial_auc_specificity(sample: BinarySample, given: Given) -> float:
 )
 def partial_auc_sensitivity(sample: BinarySample, given: Given) -> float:
     sample.require_both_classes()
-    table = sample.table
+    table = sample.roc_table
     return _area_from(given.number("min_sensitivity"), table.tp[::-1] / table.tp[0], table.tn[::-1] / table.tn[-1])

@@ -15,7 +15,7 @@ from metrics.intervals.design import Design
 from metrics.intervals.linear import Linear
 from metrics.kernels import regression
 from metrics.kernels.regression import Regression
-from metrics.kernels.score_table import ScoreTable
+from metrics.kernels.score_table import Cells, ScoreTable
 from metrics.sample import Sample, unweighted
 from metrics.scales import Prediction
 
@@ -84,12 +84,27 @@ class BinarySample(Sample):
             return -special.xlogy(self.observed, risk) - special.xlog1py(1 - self.observed, -risk)
         return -special.log_expit((2 * self.observed - 1) * self.prediction.logit)
 
+    @unweighted
+    def cells(self) -> Cells:
+        return Cells.of(self.prediction.ranked.distinct, self.prediction.ranked.level, self.observed)
+
+    @unweighted
+    def _corner_cells(self) -> Cells:
+        return self.cells.without_straights()
+
     @cached_property
     def table(self) -> ScoreTable:
+        if not self.has_proportions:
+            return self.cells.table(self.design.weight)
         ranked, event_weight = self.prediction.ranked, self.design.weight * self.observed
         return ScoreTable(
             ranked.distinct, ranked.totals(event_weight), ranked.totals(self.design.weight - event_weight)
         )
+
+    @cached_property
+    def roc_table(self) -> ScoreTable:
+        """A table with the same ROC curve. For resamples it pays to keep only the curve's corners."""
+        return self._corner_cells.table(self.design.weight) if self.origin and not self.has_proportions else self.table
 
     @cached_property
     def event_rate(self) -> Linear:
@@ -100,9 +115,9 @@ class BinarySample(Sample):
         return loess_curve(self.prediction, self.observed, self.design)
 
     def require_both_classes(self) -> None:
-        if not self.table.event_total:
+        if not self.roc_table.event_total:
             raise Undefined("No one has the event.")
-        if not self.table.non_event_total:
+        if not self.roc_table.non_event_total:
             raise Undefined("Everyone has the event.")
 
     def _fit_slope(self, family: regression.Family, covariate: Floats, start: Regression | None) -> Regression:

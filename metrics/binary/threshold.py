@@ -24,7 +24,8 @@ _DECISION_CURVE = "Vickers and Elkin 2006, Medical Decision Making 26:565"
 
 
 def _table(sample: BinarySample, given: Given) -> Confusion:
-    return Confusion.at(sample, given.number("threshold"), given.rule)
+    cut = given.number("threshold"), given.rule
+    return sample.remember("confusion", cut, lambda: Confusion.at(sample, *cut))
 
 
 def _cell(key: str, label: str, synonym: str, meaning: str) -> Metric:

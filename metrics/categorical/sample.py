@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +12,7 @@ from metrics.arrays import Floats, Mask, check_shape, numbers, refuse_where
 from metrics.binary.sample import BinarySample
 from metrics.errors import InputError
 from metrics.intervals.design import Design
-from metrics.sample import Sample
+from metrics.sample import Sample, unweighted
 from metrics.scales import Prediction
 
 _LEAST_SLACK, _MOST_SLACK = 1e-6, 0.02
@@ -95,7 +94,33 @@ class CategoricalSample(Sample):
     def offers(self) -> frozenset[str]:
         return frozenset(["ordered"] * self.ordered + ["classes"] * (not self.proportions))
 
-    @cached_property
+    @unweighted
+    def divergences(self) -> Floats:
+        return np.maximum(special.rel_entr(self.observed, self.predicted).sum(axis=1), 0)
+
+    @unweighted
+    def log_losses(self) -> Floats:
+        return -special.xlogy(self.observed, self.predicted).sum(axis=1)
+
+    @unweighted
+    def squared_errors(self) -> Floats:
+        return np.square(self.observed - self.predicted).sum(axis=1)
+
+    @unweighted
+    def cumulative_squared_errors(self) -> Floats:
+        return np.square(np.cumsum(self.observed - self.predicted, axis=1)[:, :-1]).mean(axis=1)
+
+    @unweighted
+    def likeliest(self) -> Floats:
+        """For each row, equal shares for its most probable classes."""
+        is_top = self.predicted == self.predicted.max(axis=1, keepdims=True)
+        return is_top / is_top.sum(axis=1, keepdims=True)
+
+    @unweighted
+    def credits(self) -> Floats:
+        return (self.likeliest * self.observed).sum(axis=1)
+
+    @unweighted
     def class_predictions(self) -> list[Prediction]:
         return [Prediction(np.ascontiguousarray(column), "probability") for column in self.predicted.T]
 

@@ -3,7 +3,6 @@
 from itertools import permutations
 
 import numpy as np
-from scipy import special
 
 from metrics.arrays import Floats
 from metrics.binary.ranking import BACKWARDS, area_under_curve
@@ -22,18 +21,12 @@ declare = declarer(CategoricalSample, topic="overall", ideal=0, bounds=(0, np.in
 
 
 def row_divergences(sample: CategoricalSample) -> Floats:
-    return np.maximum(special.rel_entr(sample.observed, sample.predicted).sum(axis=1), 0)
-
-
-def _likeliest(sample: CategoricalSample) -> Floats:
-    """For each row, equal shares for its most probable classes."""
-    is_top = sample.predicted == sample.predicted.max(axis=1, keepdims=True)
-    return is_top / is_top.sum(axis=1, keepdims=True)
+    return sample.divergences
 
 
 def class_table(sample: CategoricalSample) -> Floats:
     """Observed classes in rows against the most probable class in columns."""
-    return (sample.observed * sample.design.weight[:, None]).T @ _likeliest(sample)
+    return (sample.observed * sample.design.weight[:, None]).T @ sample.likeliest
 
 
 def _mean_loss(sample: CategoricalSample, losses: Floats) -> Statistic:
@@ -63,7 +56,7 @@ def kl_divergence(sample: CategoricalSample, _: Given) -> Statistic:
     reference="Good 1952, Journal of the Royal Statistical Society B 14:107",
 )
 def log_loss(sample: CategoricalSample, _: Given) -> Statistic:
-    return _mean_loss(sample, -special.xlogy(sample.observed, sample.predicted).sum(axis=1))
+    return _mean_loss(sample, sample.log_losses)
 
 
 @declare(
@@ -76,7 +69,7 @@ def log_loss(sample: CategoricalSample, _: Given) -> Statistic:
     bounds=(0, 2),
 )
 def brier(sample: CategoricalSample, _: Given) -> Statistic:
-    return Statistic(sample.design.mean(np.square(sample.observed - sample.predicted).sum(axis=1)), LOGIT.scaled(2))
+    return Statistic(sample.design.mean(sample.squared_errors), LOGIT.scaled(2))
 
 
 @declare(
@@ -90,8 +83,7 @@ def brier(sample: CategoricalSample, _: Given) -> Statistic:
     bounds=(0, 1),
 )
 def rps(sample: CategoricalSample, _: Given) -> Statistic:
-    gaps = np.cumsum(sample.observed - sample.predicted, axis=1)[:, :-1]
-    return Statistic(sample.design.mean(np.square(gaps).mean(axis=1)), LOGIT)
+    return Statistic(sample.design.mean(sample.cumulative_squared_errors), LOGIT)
 
 
 @declare(
@@ -111,7 +103,7 @@ def rps(sample: CategoricalSample, _: Given) -> Statistic:
 def auc(sample: CategoricalSample, _: Given) -> Statistic:
     if not (sample.design.weight @ sample.observed).all():
         raise Undefined("One of the classes never occurs.")
-    observed, predictions = sample.observed.T, (sample.origin or sample).class_predictions
+    observed, predictions = sample.observed.T, sample.class_predictions
 
     def pair_area(first: int, second: int) -> Linear:
         pair = Reweighted(sample.design, observed[first] + observed[second], np.zeros_like)
@@ -137,5 +129,5 @@ def auc(sample: CategoricalSample, _: Given) -> Statistic:
     paired=None,
 )
 def accuracy(sample: CategoricalSample, _: Given) -> Statistic:
-    right = sample.design.mean((_likeliest(sample) * sample.observed).sum(axis=1)).within(0, 1)
+    right = sample.design.mean(sample.credits).within(0, 1)
     return Statistic(right, trials=sample.design.linear(sample.design.total, 1.0))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +13,7 @@ from metrics.continuous.moments import Moments
 from metrics.intervals.design import Design
 from metrics.intervals.linear import Linear
 from metrics.kernels.ranking import Ranked
-from metrics.sample import Sample
+from metrics.sample import Sample, unweighted
 from metrics.scales import Prediction
 
 
@@ -67,7 +67,7 @@ class ContinuousSample(Sample):
     def predicted(self) -> Floats:
         return self.prediction.values
 
-    @cached_property
+    @unweighted
     def residuals(self) -> Floats:
         return self.observed - self.predicted
 
@@ -79,15 +79,10 @@ class ContinuousSample(Sample):
     def squared_error(self) -> Linear:
         return self.design.mean(np.square(self.residuals))
 
-    @cached_property
-    def remembered(self) -> dict[Any, Any]:
-        """The last reduction of each sort, which several metrics in a row ask for."""
-        return {}
-
     def cut_at(self, outcome_cut: float) -> BinarySample:
         """The binary sample in which an outcome of this or more is the event."""
-        cut, binary = self.remembered.get("cut", (None, None))
-        if cut != outcome_cut:
-            binary = BinarySample(self.design, (self.observed >= outcome_cut).astype(float), self.prediction)
-            self.remembered["cut"] = outcome_cut, binary
-        return binary
+        return self.remember(
+            "cut",
+            outcome_cut,
+            lambda: BinarySample(self.design, (self.observed >= outcome_cut).astype(float), self.prediction),
+        )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -52,7 +52,8 @@ class Selection:
     """The outcome of selecting each of several fractions. Rows tied at a boundary share the remaining places."""
 
     def __init__(self, sample: ContinuousSample, tops: Sequence[float], lower_is_better: bool) -> None:
-        self._sample, self._design, self._lower_is_better = sample, sample.design, lower_is_better
+        # A copy without the sample's memory, which may come to hold this selection.
+        self._sample, self._design, self._lower_is_better = replace(sample), sample.design, lower_is_better
         self.places = np.array([places(top, sample.design.n) for top in tops])
         self._kept = self.places * (sample.design.total / sample.design.n)
         self.picked = Best.of(sample.prediction.ranked, sample.design, self._kept, lower_is_better)
@@ -89,7 +90,7 @@ class Selection:
 
     @cached_property
     def best_differential(self) -> Floats:
-        if not self._sample.moments.observed_variance.value:
+        if not self._design.variance(self._sample.observed).value:
             return np.zeros(len(self.places))
         return self._advantage(self.truly_best, self._sample.observed)
 
@@ -99,11 +100,8 @@ class Selection:
 
 
 def _selection(sample: ContinuousSample, given: Given) -> Selection:
-    key, selection = sample.remembered.get("selection", (None, None))
-    if key != (given.top, given.lower_is_better):
-        selection = Selection(sample, [given.number("top")], given.lower_is_better)
-        sample.remembered["selection"] = (given.top, given.lower_is_better), selection
-    return selection
+    settings = [given.number("top")], given.lower_is_better
+    return sample.remember("selection", settings, lambda: Selection(sample, *settings))
 
 
 @declare(

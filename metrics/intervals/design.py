@@ -96,13 +96,10 @@ class Design:
     def linear(self, value: Any, gradient: Gradient) -> Linear:
         return Linear(value, {Source(self, gradient): 1.0})
 
-    @cached_property
-    def _size(self) -> Linear:
-        return self.linear(self.total, 1.0)
-
     def mean(self, values: Floats) -> Linear:
         equal = self.counts is None and self.is_simple
-        return self.linear(values.sum() if equal else dot(self.weight, values), values) / self._size
+        mean = (values.sum() if equal else dot(self.weight, values)) / self.total
+        return Linear(mean, {Source(self, lambda: values - mean): 1 / self.total})
 
     def variance(self, values: Floats) -> Linear:
         """Exactly 0 for a constant column, where rounding in the mean would leave a trace."""

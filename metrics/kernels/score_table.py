@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from metrics.arrays import Floats, dot, from_the_bottom, from_the_top
+from metrics.arrays import Floats, Ints, dot, from_the_bottom, from_the_top
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,3 +61,31 @@ class ScoreTable:
             has_events.argmax() < last - has_non_events[::-1].argmax()
             and has_non_events.argmax() < last - has_events[::-1].argmax()
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Where rows with outcomes of 0 and 1 fall in a score table, so that any weighting fills it in one pass."""
+
+    scores: Floats
+    position: Ints
+    """Among the non-events of each score, followed by the events of each."""
+
+    @classmethod
+    def of(cls, scores: Floats, level: Ints, observed: Floats) -> "Cells":
+        position = observed.astype(np.intp)
+        position *= len(scores)
+        position += level
+        return cls(scores, position)
+
+    def table(self, weight: Floats) -> ScoreTable:
+        totals = np.bincount(self.position, weight, 2 * len(self.scores)).astype(float, copy=False)
+        return ScoreTable(self.scores, totals[len(self.scores) :], totals[: len(self.scores)])
+
+    def without_straights(self) -> "Cells":
+        """Neighbouring scores that hold only the same class are merged, which changes no ROC curve."""
+        table = self.table(np.ones(len(self.position)))
+        only_class = (table.events > 0).astype(np.int8) - (table.non_events > 0)
+        starts = (only_class == 0) | (np.diff(only_class, prepend=0) != 0)
+        merged = np.cumsum(starts) - 1
+        return Cells(self.scores[starts], np.concatenate((merged, merged + merged[-1] + 1))[self.position])

@@ -1,7 +1,9 @@
 """Which method each design gets, the bootstrap, and the package's front door."""
 
+import gc
 import subprocess
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -44,6 +46,20 @@ def test_progress_can_stop_the_bootstrap():
 
     with pytest.raises(InterruptedError, match=r"^0\.5$"):
         bootstrap.replicate(lambda design: [design.n], Design.of(5), 10, 1, stop_at_half)
+
+
+def test_a_resample_is_freed_without_the_garbage_collector(study):
+    sample = study.sample()
+    design = Design.of(study.rows, counts=np.arange(study.rows) % 3)
+    resample, alive = sample.resampled(design), weakref.ref(design)
+    gc.disable()
+    try:
+        for metric in study.metrics():
+            metric.value(resample, study.given)
+        del design, resample
+        assert alive() is None
+    finally:
+        gc.enable()
 
 
 def interval(replicates, paired=False):
