@@ -1,0 +1,5 @@
+import sys
+
+from predcheck.cli import main
+
+sys.exit(main())

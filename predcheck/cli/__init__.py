@@ -1,0 +1,90 @@
+"""The `predcheck` command. Nothing heavy is imported until the arguments have been read."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, NoReturn
+
+from predcheck.settings import AUTOMATIC, OPTIONS, PER_MODEL, Option
+
+REFUSED = 2
+_COMMANDS = {
+    "evaluate": "print the results for a file of outcomes and predictions",
+    "fit": "fit a model on training rows, and write its predictions",
+    "metrics": "list every metric with its meaning",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(REFUSED, f"{message[0].upper()}{message[1:]}. See '{self.prog} --help'.\n")
+
+
+def add_option(group: Any, option: Option) -> None:
+    """Values stay text here; `choices.with_options` converts them, as it does for Python and for settings files."""
+    if option.type is bool:
+        group.add_argument(option.flag, action="store_true", default=argparse.SUPPRESS, help=option.help)
+        return
+    text = option.help + (f" Default: {option.default}." if option.default not in (None, ()) else "")
+    if option.name in PER_MODEL:
+        text += f" One for all predictions, or one for each ('{AUTOMATIC}' skips one)."
+    elif option.repeats:
+        text += " Can be repeated."
+    group.add_argument(
+        option.flag,
+        action="append" if option.repeats else "store",
+        default=argparse.SUPPRESS,
+        metavar="|".join(option.choices or ())
+        or ("COL" if option.is_column else "TEXT" if option.type is str else "N"),
+        help=text.replace("%", "%%"),
+    )
+
+
+def chosen_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {name: value for name, value in vars(arguments).items() if name in OPTIONS}
+
+
+def _dashboard_parser() -> Parser:
+    commands = "\n".join(f"  predcheck {name:<9} {purpose}" for name, purpose in _COMMANDS.items())
+    parser = Parser(
+        prog="predcheck",
+        description="How good are these predictions? Without a command, opens the dashboard.",
+        epilog=f"commands (each has its own --help):\n{commands}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("file", nargs="?", help="open the dashboard with this file loaded")
+    parser.add_argument("--port", type=int, help="the port to listen on (default: 8501, or the next free one)")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser window")
+    parser.add_argument("--host", metavar="NAME", help="also serve other computers, which reach this one by NAME")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")
+    if words and words[0] in _COMMANDS:
+        name = words.pop(0)
+        command = import_module(f"predcheck.cli.{name}")
+        parser = Parser(prog=f"predcheck {name}", description=_COMMANDS[name].capitalize() + ".", allow_abbrev=False)
+        command.add_arguments(parser)
+    else:
+        command, parser = import_module("predcheck.cli.dashboard"), _dashboard_parser()
+    arguments = parser.parse_args(words)
+
+    from metrics.errors import InputError
+
+    try:
+        command.run(arguments)
+    except InputError as refusal:
+        print(refusal, file=sys.stderr)
+        return REFUSED
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough; closing the stream stops Python's complaint at exit.
+        sys.stderr.close()
+    return 0

@@ -1,0 +1,48 @@
+"""`predcheck evaluate`."""
+
+import argparse
+
+from predcheck.cli import add_option, chosen_options
+from predcheck.settings import OPTIONS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("--join", metavar="FILE", help="A second file, matched with --on or else row by row.")
+    parser.add_argument("--settings", metavar="FILE", help="Settings saved by the dashboard; other options override.")
+    groups = {name: parser.add_argument_group(name) for name in dict.fromkeys(o.group for o in OPTIONS.values())}
+    for option in OPTIONS.values():
+        add_option(groups[option.group], option)
+    output = parser.add_argument_group("output")
+    output.add_argument("--format", choices=("table", "json", "csv"), default="table")
+    output.add_argument("--report", metavar="FILE", help="Also write a report: .html, .docx, .xlsx, .csv or .zip.")
+    output.add_argument("--save-settings", metavar="FILE", help="Also write these settings to a file.")
+    output.add_argument(
+        "--show",
+        metavar="NAME",
+        help="Print one section or table of the dashboard instead, such as recalibrate, by_group or selected.",
+    )
+    output.add_argument(
+        "--show-for",
+        metavar="WHAT=NAME",
+        action="append",
+        default=[],
+        help="With --show: which model, trait, part, group or class, as in model=new. Can be repeated.",
+    )
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from predcheck.cli import printing
+    from predcheck.evaluation import evaluate
+
+    evaluation = evaluate(arguments.file, join=arguments.join, settings=arguments.settings, **chosen_options(arguments))
+    evaluation.analysis.progress = printing.terminal_progress()
+    with printing.writing_files(arguments.report, arguments.save_settings, inputs=[arguments.file, arguments.join]):
+        if arguments.report:
+            evaluation.report(arguments.report)
+        if arguments.save_settings:
+            evaluation.save_settings(arguments.save_settings)
+    if arguments.show:
+        printing.print_part(evaluation, arguments.show, arguments.show_for, arguments.format)
+    else:
+        printing.print_results(evaluation, arguments.format)

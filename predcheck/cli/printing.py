@@ -1,0 +1,172 @@
+"""Results and blocks as text, JSON or CSV."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from metrics import Estimate
+from metrics.errors import InputError
+from metrics.intervals.bootstrap import Progress
+from predcheck import results, wording
+from predcheck.evaluation import Evaluation
+from predcheck.notes import rule_sign
+from predcheck.samples import Focus
+from predcheck.sections.blocks import Block, Cards, Download, Figure, Grid, Text, flattened
+from predcheck.sections.contents import SECTIONS, item, section_with
+from predcheck.spreadsheet_text import to_csv
+
+_PLACE = ("trait", "part", "group", "class")
+_SHOW_FOR = {"model": "model", "trait": "trait", "part": "part", "group": "group", "class": "of_class"}
+
+
+def terminal_progress() -> Progress | None:
+    shown = -1
+
+    def show(share: float) -> None:
+        nonlocal shown
+        if int(100 * share) != shown:
+            shown = int(100 * share)
+            print(" " * 20 if shown >= 99 else f"Resampling: {shown:2d}%", end="\r", file=sys.stderr, flush=True)
+
+    return show if sys.stderr.isatty() else None
+
+
+@contextmanager
+def writing_files(*outputs: str | None, inputs: Sequence[str | None]) -> Iterator[None]:
+    for output in filter(None, outputs):
+        if Path(output).exists() and any(Path(output).samefile(source) for source in filter(None, inputs)):
+            raise InputError(f"{output} is an input file, and would be overwritten. Choose another name.")
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write {error.filename}: {error.strerror}.") from None
+
+
+def _say(text: str = "") -> None:
+    """A label from a file cannot send commands to the terminal."""
+    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text))
+
+
+def _print_rows(rows: Sequence[Sequence[Any]]) -> None:
+    texts = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*(row for row in texts if len(row) > 1), strict=True)]
+    for row in texts:
+        _say("  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=False)).rstrip())
+
+
+def _print_long_table(evaluation: Evaluation, rows: list[dict[str, Any]]) -> None:
+    analysis = evaluation.analysis
+    for _, grouped in groupby(rows, lambda row: [row[name] for name in ("model", *_PLACE)]):
+        block = list(grouped)
+        first = block[0]
+        title = first["model"] + (f" minus {first['reference']}" if "reference" in first else "")
+        facts = [f"{name} {first[name]}" for name in _PLACE if first[name] is not None]
+        facts += [f"n = {wording.whole(first['n'])}"] + [f"{wording.whole(first['events'])} events"] * (
+            first["events"] is not None
+        )
+        if (threshold := next((row["threshold"] for row in block if row["threshold"] is not None), None)) is not None:
+            target = analysis.study.targets[0] if analysis.study.targets else None
+            focus = Focus(analysis.study.models.index(first["model"]), first["trait"], first["part"], target=target)
+            facts.append(f"flagged when {rule_sign(analysis, focus)} {wording.exact(threshold)}")
+        _say(f"\n{title} ({', '.join(facts)})")
+        table = [
+            [
+                "metric",
+                "value",
+                wording.level_name(evaluation.settings.level),
+                *["p"] * ("p_value" in first),
+                "method or note",
+            ]
+        ]
+        for row in block:
+            estimate = Estimate(row["value"], row["low"], row["high"])
+            value = (
+                wording.whole(estimate.value)
+                if row["metric"] in ("tp", "fp", "fn", "tn")
+                else wording.value_of(estimate)
+            )
+            p_value = [wording.p_value(row["p_value"])] if "p_value" in row else []
+            remark = ". ".join(filter(None, (row["method"], row["note"])))
+            table.append([row["metric"], value, wording.interval_of(estimate), *p_value, remark])
+        _print_rows(table)
+
+
+def _print_json(document: Any) -> None:
+    print(json.dumps(document, allow_nan=False, ensure_ascii=False))
+
+
+def _print_csv(evaluation: Evaluation, table: Any) -> None:
+    sys.stdout.write(to_csv(table))
+    print(evaluation.reading, *evaluation.notes, sep="\n", file=sys.stderr)
+
+
+def print_results(evaluation: Evaluation, output_format: str) -> None:
+    if output_format == "csv":
+        _print_csv(evaluation, evaluation.results)
+        return
+    analysis = evaluation.analysis
+    rows, comparisons = results.result_rows(analysis), results.comparison_rows(analysis)
+    if output_format == "json":
+        has_scales = analysis.study.kind in ("binary", "survival")
+        scales = {
+            name: analysis.scale(model) if has_scales else None for model, name in enumerate(analysis.study.models)
+        }
+        about = {
+            "kind": analysis.study.kind,
+            "scales": scales,
+            "rule": evaluation.settings.rule,
+            "reading": evaluation.reading,
+        }
+        counts = {"rows_read": evaluation.rows_read, "rows_used": evaluation.rows_used}
+        _print_json(counts | about | {"results": rows, "comparisons": comparisons, "notes": evaluation.notes})
+        return
+    _say(f"{evaluation.reading}\n{evaluation.rows_used:,} of {evaluation.rows_read:,} rows used.")
+    for note in evaluation.notes:
+        _say(f"Note: {note}")
+    _print_long_table(evaluation, rows)
+    _print_long_table(evaluation, comparisons)
+
+
+def print_blocks(blocks: Iterable[Block]) -> None:
+    for block in flattened(blocks):
+        match block:
+            case Text():
+                _say(block.text)
+            case Cards():
+                _print_rows([[card.term, card.value, card.interval] for card in block.cards])
+            case Grid():
+                _say(block.title)
+                _print_rows([block.header, *block.rows])
+            case Figure() | Download():
+                _say(f"{block.title}: see --show {block.name}")
+        _say()
+
+
+def print_part(evaluation: Evaluation, name: str, show_for: list[str], output_format: str) -> None:
+    which = {}
+    for what, _, value in (text.partition("=") for text in show_for):
+        if what not in _SHOW_FOR:
+            raise InputError(f"--show-for takes one of {', '.join(_SHOW_FOR)}, then = and a name; not '{what}'.")
+        which[_SHOW_FOR[what]] = value
+    view = evaluation.view(**which)
+    if name in SECTIONS:
+        section = section_with(name, view)
+        if output_format != "table":
+            raise InputError(
+                f"--format {output_format} needs one table of this section: {section.items.replace(' ', ', ')}."
+            )
+        print_blocks([Text(evaluation.reading), *section.blocks(view)])
+        return
+    table = item(name, view).data()
+    if output_format == "csv":
+        _print_csv(evaluation, table)
+    elif output_format == "json":
+        finite = table.replace([float("inf"), float("-inf")], float("nan")).astype(object)
+        _print_json(finite.where(finite.notna(), None).to_dict("records"))
+    else:
+        _say(table.to_string(index=False))

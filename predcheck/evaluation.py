@@ -1,0 +1,120 @@
+"""The Python API."""
+
+from dataclasses import replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from metrics.errors import InputError
+from predcheck import notes, results, settings_file
+from predcheck.analysis import Analysis
+from predcheck.choices import with_options
+from predcheck.figures.plotly_drawing import plotly_spec
+from predcheck.sections.blocks import Figure
+from predcheck.sections.contents import item
+from predcheck.sections.view import View
+from predcheck.settings import Settings
+from predcheck.sources import Data, Source
+from predcheck.wording import quoted
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import plotly.graph_objects as go
+
+
+def evaluate(
+    data: Any, *, join: Any = None, settings: str | PathLike[str] | None = None, **options: Any
+) -> "Evaluation":
+    """Judge the predictions in a file or a data frame.
+
+    The options are those of `predcheck evaluate`, with underscores; one that can be repeated takes a list. `join` is
+    a second file or data frame. `settings` is a saved settings file, which other options override.
+    """
+    sources = Data(Source.of(data), None if join is None else Source.of(join, "second table"))
+    chosen, messages = Settings(), list[str]()
+    if settings is not None:
+        try:
+            saved = settings_file.Saved.read(Path(settings).read_bytes())
+        except OSError as error:
+            raise InputError(f"Cannot read the settings file {settings}: {error.strerror}.") from None
+        chosen, messages = saved.fitted_to(sources)
+        if options.get("threshold") is not None or options.get("cut"):
+            chosen = replace(chosen, threshold=(), cut=None, threshold_explored=False)
+    return Evaluation(Analysis(sources, with_options(chosen, options)), messages)
+
+
+def _pick(what: str, wanted: Any, names: list[Any]) -> Any:
+    if str(wanted) not in names:
+        raise InputError(f"There is no {what} '{wanted}'. There are: {quoted(filter(None, names), 30) or 'none'}.")
+    return str(wanted)
+
+
+class Evaluation:
+    """Everything is computed when it is first asked for."""
+
+    def __init__(self, analysis: Analysis, messages: list[str] | None = None) -> None:
+        self.analysis, self._messages = analysis, messages or []
+        self.settings = analysis.settings
+        self.rows_read, self.rows_used = len(analysis.study.table), len(analysis.study.used)
+        self.reading = notes.reading_sentence(analysis)
+
+    def __repr__(self) -> str:
+        return f"<Evaluation of {self.rows_used:,} rows. {self.reading}>"
+
+    @cached_property
+    def notes(self) -> list[str]:
+        return [*self._messages, *notes.all_notes(self.analysis)]
+
+    @cached_property
+    def results(self) -> "pd.DataFrame":
+        """One row for each model, group and metric."""
+        return results.as_frame(results.result_rows(self.analysis), results.RESULT_COLUMNS)
+
+    @cached_property
+    def comparisons(self) -> "pd.DataFrame":
+        """Each model minus the reference."""
+        return results.as_frame(results.comparison_rows(self.analysis), results.COMPARISON_COLUMNS)
+
+    def view(
+        self, model: Any = None, trait: Any = None, part: Any = None, group: Any = None, of_class: Any = None
+    ) -> View:
+        """By default the first model, trait and class, and the test part with all its groups."""
+        study = self.analysis.study
+        focus = study.first_focus(
+            trait if trait is None else _pick("trait", trait, list(dict.fromkeys(c[0] for c in study.cells)))
+        )
+        if part is not None:
+            focus = replace(
+                focus, part=_pick("part", part, [p for t, p, g in study.cells if t == focus.trait and g is None])
+            )
+        if group is not None:
+            focus = replace(focus, group=_pick("group", group, [each.group for each in study.groups_of(focus)]))
+        if model is not None:
+            focus = replace(focus, model=study.models.index(_pick("model", model, list(study.models))))
+        if of_class is not None:
+            targets = {target.name: target for target in study.targets}
+            focus = replace(focus, target=targets[_pick("class", of_class, list(targets))])
+        return View(self.analysis, focus)
+
+    def figure(self, name: str, **which: Any) -> "go.Figure":
+        """A figure of the dashboard, such as "roc" or "calibration". `which` is as for `view`."""
+        import plotly.graph_objects as go
+
+        block = item(name, self.view(**which))
+        if not isinstance(block, Figure):
+            raise InputError(f"'{name}' is a table. Ask for it with table().")
+        return go.Figure(plotly_spec(block.chart), layout_template="plotly_white")
+
+    def table(self, name: str, **which: Any) -> "pd.DataFrame":
+        """A table of the dashboard, or the numbers behind a figure, at full precision."""
+        return item(name, self.view(**which)).data()
+
+    def report(self, path: str | PathLike[str]) -> None:
+        """Write a report, in the format of the file's extension."""
+        from predcheck.reports import write_report
+
+        write_report(self.analysis, Path(path))
+
+    def save_settings(self, path: str | PathLike[str]) -> None:
+        Path(path).write_text(settings_file.save(self.settings, self.analysis.data), encoding="utf-8")

@@ -1,0 +1,117 @@
+"""Observed classes or proportions, and the columns of probabilities that go with them."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from metrics.arrays import Floats
+from metrics.categorical.sample import from_liability, misses_one, rescaled
+from metrics.errors import InputError, Question
+from predcheck.samples.columns import Columns
+from predcheck.tables.wording import count
+from predcheck.wording import quoted
+
+
+def split_list(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",")]
+
+
+def class_named_in(column: str, classes: Sequence[str]) -> str | None:
+    """The class that a column's name ends or starts with, such as `easy` in `p_easy` or `P(easy)`."""
+    for name in sorted(classes, key=len, reverse=True):
+        before = r"(?<!\d)" if name[:1].isdigit() else r"(?<![^\W_])"
+        if re.search(rf"{before}{re.escape(name)}\W*$", column, re.IGNORECASE):
+            return name
+    starts = (name for name in classes if re.match(rf"{re.escape(name)}(?![^\W_])", column, re.IGNORECASE))
+    return max(starts, key=len, default=None)
+
+
+def _distributions(columns: Columns, names: list[str]) -> Floats:
+    parts = []
+    for name in names:
+        numbers = columns.numbers(name)
+        values = np.round(numbers.values / 100, 15) if numbers.percent else numbers.values
+        columns.refuse((values < 0) | (values > 1), name, values, "but a probability lies between 0 and 1. Correct it.")
+        parts.append(values)
+    rows = np.column_stack(parts)
+    rows[np.isnan(rows).any(axis=1)] = 1 / len(names)
+    sums = rows.sum(axis=1)
+    if (wrong := misses_one(rows)).any():
+        raise InputError(
+            f"Columns {quoted(names)} must add up to 1, but give {sums[wrong.argmax()]:.6g} in "
+            f"{columns.table.name_rows(wrong, names[0])}. Correct them, or add the column of a missing class."
+        )
+    if off := int(np.count_nonzero(np.abs(sums - 1) > 1e-9)):
+        columns.notes.append(f"In {count(off, 'row')}, {quoted(names)} miss 1 by their rounding, and were rescaled.")
+    return rescaled(rows)
+
+
+def _names_of_classes(columns: Columns, outcome: list[str]) -> list[str]:
+    settings = columns.settings
+    if settings.classes:
+        return split_list(settings.classes)
+    if len(outcome) > 1:
+        return outcome
+    present = columns.labels(outcome[0]).names
+    if settings.liability_thresholds and columns.table.is_numeric(outcome[0], settings.missing):
+        return list(present)
+    matched = [class_named_in(column, present) for column in split_list(settings.prediction[0])]
+    if None in matched or len(set(matched)) < max(len(matched), 2):
+        raise InputError(
+            f"The names of the prediction columns do not say which of the classes {quoted(present)} each is for. Give "
+            "one column for each class, joined by commas, and list their classes in that order with --classes.",
+            Question("classes"),
+        )
+    return [name for name in matched if name]
+
+
+def observed_classes(columns: Columns, column: str) -> tuple[Floats, list[str]]:
+    """A 0/1 or proportion column for each class, and the classes' names."""
+    outcome = [column] if columns.table.has(column) else split_list(column)
+    classes = _names_of_classes(columns, outcome)
+    if len({name.casefold() for name in classes}) < max(len(classes), 2):
+        raise InputError("--classes must list two or more classes, each once.")
+    if len(outcome) > 1:
+        if len(outcome) != len(classes):
+            raise InputError(f"There are {len(outcome)} columns of proportions, but --classes lists {len(classes)}.")
+        return _distributions(columns, outcome), classes
+    labels = columns.labels(column)
+    observed = np.column_stack([labels.codes == labels.find(name) for name in classes])
+    if (stray := (labels.codes >= 0) & (observed.sum(axis=1) != 1)).any():
+        raise InputError(
+            f"Column '{column}' has '{labels.names[labels.codes[stray.argmax()]]}' in "
+            f"{columns.table.name_rows(stray, column)}, which is not one of the classes {quoted(classes)}. Correct it, "
+            "change --classes, or name it with --missing."
+        )
+    return observed.astype(float), classes
+
+
+def _thresholds(text: str, classes: int) -> list[float]:
+    try:
+        thresholds = [float(part) for part in split_list(text)]
+    except ValueError:
+        thresholds = []
+    if len(thresholds) != classes - 1 or not (np.isfinite(thresholds).all() and (np.diff(thresholds) > 0).all()):
+        raise InputError(f"--liability-thresholds must be {classes - 1} rising numbers for {classes} classes.")
+    return thresholds
+
+
+def class_probabilities(columns: Columns, prediction: str, classes: list[str]) -> Floats:
+    if thresholds := columns.settings.liability_thresholds:
+        return from_liability(columns.numbers(prediction).values, _thresholds(thresholds, len(classes)))
+    names = split_list(prediction)
+    if len(names) != len(classes):
+        raise InputError(
+            f"There are {len(classes)} classes, so --prediction needs as many columns of probabilities, joined by "
+            f"commas; '{prediction}' has {len(names)}. For a liability, give --liability-thresholds."
+        )
+    matched = [class_named_in(name, classes) for name in names]
+    if not columns.settings.classes and set(matched) == set(classes):
+        names = [names[matched.index(name)] for name in classes]
+    elif set(matched) == set(classes) and matched != classes:
+        raise InputError(
+            f"The columns {quoted(names)} are named for the classes in another order than --classes gives "
+            f"({quoted(classes)}). Put both in the same order."
+        )
+    return _distributions(columns, names)

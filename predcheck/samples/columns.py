@@ -1,0 +1,90 @@
+"""Reading the chosen columns, while keeping account of the rows that cannot be used."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from metrics.arrays import Floats, Ints, Mask
+from metrics.errors import InputError, Question
+from predcheck.settings import Settings
+from predcheck.tables import Labels, Numbers, Table
+from predcheck.tables.wording import count
+from predcheck.wording import exact
+
+_MISSING_CODES = ("-9", "-99", "-999", "-9999")
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    reason: str
+    rows: Ints
+    where: str
+
+    def sentence(self, with_rows: bool = True) -> str:
+        verb = "was" if len(self.rows) == 1 else "were"
+        return f"{count(len(self.rows), 'row')} {verb} left out: {self.reason}" + (
+            f" ({self.where})." if with_rows else "."
+        )
+
+
+class Columns:
+    """A row is left out once, for the first needed value that it lacks."""
+
+    def __init__(self, table: Table, settings: Settings) -> None:
+        self.table, self.settings = table, settings
+        self.usable = np.ones(len(table), dtype=bool)
+        self.left_out: list[LeftOut] = []
+        self.notes: list[str] = []
+
+    def leave_out(self, unusable: Mask, reason: str, column: str) -> None:
+        if len(rows := np.flatnonzero(unusable & self.usable)):
+            self.usable[rows] = False
+            self.left_out.append(LeftOut(reason, rows, self.table.name_rows(rows, column)))
+
+    def _need(self, absent: Mask, column: str) -> None:
+        self.leave_out(absent, f"no value in '{self.table.resolve(column)}'", column)
+
+    def refuse(self, wrong: Mask, column: str, values: Floats, cause: str, question: Question | None = None) -> None:
+        if wrong.any():
+            first = exact(values[wrong.argmax()]) + (" and more like it" if wrong.sum() > 1 else "")
+            raise InputError(
+                f"Column '{column}' has {first} in {self.table.name_rows(wrong, column)}, {cause}", question
+            )
+
+    def numbers(self, column: str) -> Numbers:
+        numbers = self.table.numbers(column, self.settings.missing, self.settings.keep)
+        self._need(np.isnan(numbers.values), column)
+        return numbers
+
+    def non_negative(self, column: str, what: str) -> Floats:
+        values = self.numbers(column).values
+        self.refuse(
+            values < 0, column, values, f"but {what} cannot be negative. Correct it, or name it with --missing."
+        )
+        return values
+
+    def labels(self, column: str) -> Labels:
+        labels = self.table.labels(column, self.settings.missing)
+        kept = {labels.find(code) for code in self.settings.keep}
+        for code in _MISSING_CODES:
+            if code in labels.names and labels.find(code) not in kept:
+                raise InputError(
+                    f"Column '{column}' has {code} in {self.table.name_rows(labels.codes == labels.find(code), column)}"
+                    f", which often means missing. Give --missing={code} if it does, or --keep={code} if it is real.",
+                    Question("missing", code),
+                )
+        self._need(labels.codes < 0, column)
+        return labels
+
+    def identifiers(self, column: str) -> Labels:
+        labels = self.table.identifiers(column, self.settings.missing)
+        self._need(labels.codes < 0, column)
+        return labels
+
+    def days_between(self, entry: str, end: str) -> Floats:
+        days = self.table.days_between(entry, end, self.settings.date_order, self.settings.missing)
+        self.leave_out(np.isnan(days), f"no date in '{entry}' or '{end}'", end)
+        if (days < 0).any():
+            rows = self.table.name_rows(days < 0, end)
+            raise InputError(f"The date in '{end}' is before that in '{entry}' in {rows}. Correct the dates.")
+        return days

@@ -1,0 +1,150 @@
+"""What kind of outcome a column holds, and which of its values is the event."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from metrics.arrays import Floats, Ints
+from metrics.errors import InputError, Question
+from metrics.kernels.life_table import CENSORED, COMPETING, EVENT
+from predcheck.samples.columns import Columns
+from predcheck.settings import Settings
+from predcheck.tables import Labels, Table
+from predcheck.wording import quoted
+
+MOST_CLASSES = 10
+_YES_AND_NO = (("yes", "no"), ("true", "false"), ("1", "0"))
+_DAYS_IN = {"days": 1.0, "months": 365.25 / 12, "years": 365.25}
+
+
+def _describe_values(table: Table, column: str, labels: Labels) -> str:
+    """The values, and where the rarest one is, since that is the likely slip."""
+    sizes = np.bincount(labels.codes[labels.codes >= 0])
+    rarest = len(sizes) - 1 - int(sizes[::-1].argmin())
+    rows = table.name_rows(labels.codes == rarest, column)
+    return f"{len(sizes)} values: {quoted(labels.names)} (the rarest, '{labels.names[rarest]}', is in {rows})"
+
+
+def kind_of(table: Table, settings: Settings) -> str:
+    if settings.kind:
+        return settings.kind
+    if settings.time or settings.entry:
+        return "survival"
+    if settings.classes or settings.liability_thresholds:
+        return "categorical"
+    if settings.outcome is None:
+        return "continuous"
+    if table.is_numeric(settings.outcome, settings.missing):
+        values = table.numbers(settings.outcome, settings.missing, settings.keep).values
+        head = values[:1000]
+        if len(np.unique(head[~np.isnan(head)])) > MOST_CLASSES:
+            return "continuous"
+        distinct = np.unique(values[~np.isnan(values)])
+        if len(distinct) > MOST_CLASSES or (len(distinct) != 2 and (distinct % 1).any()):
+            return "continuous"
+    labels = table.labels(settings.outcome, settings.missing)
+    if len(labels.names) <= 2:
+        return "binary"
+    if len(labels.names) > MOST_CLASSES:
+        return "continuous"
+    raise InputError(
+        f"Column '{settings.outcome}' has {_describe_values(table, settings.outcome, labels)}. Correct a stray value "
+        "or name it with --missing; otherwise say with --kind whether it is continuous or categorical.",
+        Question("kind"),
+    )
+
+
+def _usual_pair(labels: Labels) -> tuple[str, str] | None:
+    """The spelling of yes and no that covers every label, if one does."""
+    for pair in _YES_AND_NO:
+        if len({labels.find(word) for word in pair} - {None}) == len(labels.names):
+            return pair
+    return None
+
+
+def usual_event(labels: Labels) -> str | None:
+    pair = _usual_pair(labels)
+    if pair is None:
+        return None
+    code = labels.find(pair[0])
+    return pair[0] if code is None else labels.names[code]
+
+
+def _event(labels: Labels, column: str, wanted: str | None) -> tuple[int | None, str]:
+    """The event's code, None where it is a usual yes that no row has, and its name."""
+    wanted = usual_event(labels) if wanted is None else wanted
+    if wanted is None:
+        raise InputError(
+            f"Column '{column}' holds {quoted(labels.names)}. Say which is the event with --event.", Question("event")
+        )
+    code = labels.find(wanted)
+    if code is None and wanted.casefold() not in (_usual_pair(labels) or ()):
+        raise InputError(
+            f"No row has '{wanted}' in column '{column}', which holds {quoted(labels.names)}. Change --event.",
+            Question("event"),
+        )
+    return code, wanted if code is None else labels.names[code]
+
+
+def binary_outcome(columns: Columns, column: str) -> tuple[Floats, str]:
+    """0 or 1 for each row, and the event's name."""
+    labels = columns.labels(column)
+    if len(labels.names) > 2:
+        raise InputError(
+            f"A yes-or-no outcome has two values, but column '{column}' has "
+            f"{_describe_values(columns.table, column, labels)}. Correct the stray value, or name it with --missing.",
+        )
+    code, name = _event(labels, column, columns.settings.event)
+    return (labels.codes == code).astype(float), name
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    time: Floats
+    status: Ints
+    event: str
+    roles: dict[str, int]
+    """What each status code is taken to mean."""
+
+
+def _censored(labels: Labels, column: str, event: int | None, wanted: str | None) -> int | None:
+    others = [code for code in range(len(labels.names)) if code != event]
+    code = labels.find("0" if wanted is None else wanted)
+    if wanted is None and code in (None, event):
+        if len(others) > 1:
+            raise InputError(
+                f"Column '{column}' holds {quoted(labels.names)}. Say which means censored with --censored, or give "
+                "it as 0 if no one is censored.",
+                Question("censored"),
+            )
+        return others[0] if others else None
+    if code is not None and code == event:
+        raise InputError(f"'{wanted}' cannot be both the event and censored. Change --event or --censored.")
+    if code is None and wanted != "0":
+        raise InputError(
+            f"No row has '{wanted}' in column '{column}', which holds {quoted(labels.names)}. Change --censored.",
+            Question("censored"),
+        )
+    return code
+
+
+def follow_up(columns: Columns, column: str) -> FollowUp:
+    settings = columns.settings
+    if settings.time is None:
+        raise InputError("Name the column of follow-up times with --time.")
+    if settings.entry:
+        time = columns.days_between(settings.entry, settings.time) / _DAYS_IN[settings.time_unit]
+    elif not columns.table.is_numeric(settings.time, settings.missing) and columns.table.is_date(settings.time):
+        raise InputError(f"Column '{settings.time}' holds dates. Name the column of entry dates with --entry.")
+    else:
+        time = columns.non_negative(settings.time, "a follow-up time")
+    labels = columns.labels(column)
+    if len(labels.names) > 2 * MOST_CLASSES:
+        raise InputError(f"Column '{column}' has {len(labels.names):,} values, so it is no status. Change --outcome.")
+    event, name = _event(labels, column, settings.event)
+    censored = _censored(labels, column, event, settings.censored)
+    roles = [
+        EVENT if code == event else CENSORED if code == censored else COMPETING for code in range(len(labels.names))
+    ]
+    status = np.array([*roles, CENSORED], dtype=np.int8)[labels.codes]
+    return FollowUp(time, status, name, dict(zip(labels.names, roles, strict=True)))

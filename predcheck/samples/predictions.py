@@ -1,0 +1,54 @@
+"""A column of predictions, and the scale that it is on."""
+
+import re
+
+import numpy as np
+
+from metrics.arrays import Floats
+from metrics.errors import Question
+from metrics.scales import BOUNDS, Prediction
+from predcheck.samples.columns import Columns
+
+_NAMED_AS_SCORE = re.compile(r"score|ebv(?![a-z])|ebvs|(?<![a-z])(prs|pgs)", re.IGNORECASE)
+_MOST_TYPING_ERRORS = 0.05
+
+MEANINGS = {
+    "probability": "a probability of the event",
+    "percent": "a probability of the event in percent",
+    "logit": "the log-odds (logit) of the event",
+    "probit": "the probit of the event's probability",
+    "survival": "a probability of no event (survival)",
+    "score": "a score that only ranks, higher meaning the event",
+    "reversed": "a reversed score that only ranks, lower meaning the event",
+}
+
+
+def _default_scale(columns: Columns, column: str, values: Floats) -> str:
+    if _NAMED_AS_SCORE.search(column):
+        return "score"
+    outside = (values < 0) | (values > 1)
+    if outside.sum() > _MOST_TYPING_ERRORS * np.isfinite(values).sum():
+        return "score"
+    cause = (
+        "while nearly all its values lie between 0 and 1. Correct it if these are probabilities, or say with --scale "
+        "that they are a score or percentages."
+    )
+    columns.refuse(outside, column, values, cause, Question("scale", column))
+    return "probability"
+
+
+def read_prediction(columns: Columns, column: str, scale: str | None) -> Prediction:
+    numbers = columns.numbers(column)
+    values = numbers.values
+    if scale is None:
+        scale = "percent" if numbers.percent else _default_scale(columns, column, values)
+    elif numbers.percent and scale in ("probability", "survival"):
+        values = np.round(values / 100, 15)
+        columns.notes.append(
+            f"The cells of '{column}' are percentages. They, and its threshold, are taken as fractions."
+        )
+    if scale in BOUNDS:
+        low, high = BOUNDS[scale]
+        cause = f"but on the {scale} scale values lie between {low} and {high}. Correct it, or change --scale."
+        columns.refuse((values < low) | (values > high), column, values, cause, Question("scale", column))
+    return Prediction(values, scale)

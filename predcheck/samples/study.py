@@ -1,0 +1,209 @@
+"""The rows that are used, as one sample for each model, and the parts into which they fall."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from metrics.arrays import Ints
+from metrics.binary import BinarySample
+from metrics.categorical import CategoricalSample
+from metrics.continuous import ContinuousSample
+from metrics.errors import InputError
+from metrics.intervals.design import Design
+from metrics.kernels.life_table import COMPETING
+from metrics.kernels.ranking import Ranked
+from metrics.sample import Sample
+from metrics.scales import Prediction
+from metrics.survival import SurvivalSample
+from predcheck.samples import classes, outcomes
+from predcheck.samples.columns import Columns
+from predcheck.samples.predictions import read_prediction
+from predcheck.samples.strata import Cell, Factor, is_training, partition
+from predcheck.settings import Settings
+from predcheck.sources import Loaded
+from predcheck.tables import Table
+
+_MOST_INDIVIDUALS = 1e15
+
+
+@dataclass(frozen=True)
+class Target:
+    """One class against the rest, or with `and_above` a cumulative cut of ordered classes."""
+
+    name: str
+    index: int
+    and_above: bool = False
+
+
+@dataclass(frozen=True)
+class Focus:
+    """Which sample is meant. Results are averaged over repeats; curves show the one named here."""
+
+    model: int = 0
+    trait: str | None = None
+    part: str | None = None
+    group: str | None = None
+    repeat: int = 0
+    target: Target | None = None
+
+    @property
+    def cell(self) -> Cell:
+        return self.trait, self.part, self.group
+
+
+class Study:
+    """It reads only the settings that say which rows and columns are used, so other choices can share it."""
+
+    def __init__(self, loaded: Loaded, settings: Settings) -> None:
+        self.loaded, self.table, self.settings = loaded, loaded.table, settings
+        self.models = settings.prediction
+        self.memory: dict[Any, Any] = {}
+        """Results computed from these samples, by all that they depend on."""
+        self.event: str | None = None
+        self.status_roles: dict[str, int] = {}
+        self.classes: list[str] = []
+        if settings.outcome is None and settings.whole is None:
+            raise InputError("Name the column of observed outcomes with --outcome.")
+        if settings.outcome in settings.prediction:
+            raise InputError(f"'{settings.outcome}' is both the outcome and a prediction. Change --prediction.")
+        self.kind = outcomes.kind_of(self.table, settings)
+
+        columns = Columns(self.table, settings)
+        samples = self._read_samples(columns)
+        design = _read_design(columns)
+        named = {
+            "--trait": (settings.trait,),
+            "--split": (settings.split,),
+            "--by": settings.by,
+            "--repeat": (settings.repeat,),
+        }
+        factors = {flag: [columns.labels(name) for name in names if name] for flag, names in named.items()}
+        if settings.id:
+            self.table.resolve(settings.id)
+        self.left_out, self.notes = columns.left_out, columns.notes
+        self.used: Ints = np.flatnonzero(columns.usable)
+        if not len(self.used):
+            reasons = " ".join(each.sentence() for each in self.left_out)
+            raise InputError(f"No rows are left to analyse. {reasons} Check the columns chosen.")
+
+        trait, part, self.groups, repeat = (Factor(labels, self.used, flag) for flag, labels in factors.items())
+        self.cells = partition(trait, part, self.groups, repeat)
+        samples = [replace(sample, design=design) for sample in samples]
+        if len(self.used) < len(self.table):
+            samples = [sample.subset(self.used) for sample in samples]
+        self._all_rows = [self._completed(sample) for sample in samples]
+        self._samples: dict[Focus, Sample] = {}
+
+    def _read_samples(self, columns: Columns) -> list[Sample]:
+        """On every row of the table, usable or not, and as yet unweighted."""
+        settings, design = self.settings, Design(len(self.table))
+        if self.kind == "continuous":
+            outcome = Ranked(columns.numbers(settings.outcome).values) if settings.outcome else None
+            predictions = [Prediction(columns.numbers(name).values) for name in self.models]
+            whole = columns.numbers(settings.whole).values if settings.whole else None
+            return [ContinuousSample(design, outcome, prediction, whole) for prediction in predictions]
+        if settings.outcome is None:
+            raise InputError("Name the column of observed outcomes with --outcome.")
+        if self.kind == "categorical":
+            shares, self.classes = classes.observed_classes(columns, settings.outcome)
+            ordered, proportions = (
+                settings.ordered or bool(settings.liability_thresholds),
+                not self.table.has(settings.outcome),
+            )
+            probabilities = [classes.class_probabilities(columns, name, self.classes) for name in self.models]
+            return [CategoricalSample(design, shares, each, ordered, proportions) for each in probabilities]
+
+        def read(model: int) -> Prediction:
+            return read_prediction(columns, self.models[model], settings.for_model("scale", model))
+
+        if self.kind == "binary":
+            observed, self.event = outcomes.binary_outcome(columns, settings.outcome)
+            return [BinarySample(design, observed, read(model)) for model in range(len(self.models))]
+        follow_up = outcomes.follow_up(columns, settings.outcome)
+        self.event, self.status_roles, time = follow_up.event, follow_up.roles, Ranked(follow_up.time)
+        return [
+            SurvivalSample(design, time, follow_up.status, read(model), settings.for_model("horizon", model))
+            for model in range(len(self.models))
+        ]
+
+    def _completed(self, sample: Sample) -> Sample:
+        """With what is known only once the unusable rows are gone."""
+        if isinstance(sample, SurvivalSample):
+            return replace(sample, competing=bool((sample.status == COMPETING).any()))
+        if isinstance(sample, ContinuousSample) and self.settings.by:
+            return replace(sample, groups=self.groups.codes)
+        return sample
+
+    def sample(self, focus: Focus) -> Any:
+        if focus not in self._samples:
+            self._samples[focus] = self._build(focus)
+        return self._samples[focus]
+
+    def _build(self, focus: Focus) -> Sample:
+        if target := focus.target:
+            span = slice(target.index, None if target.and_above else target.index + 1)
+            return self.sample(replace(focus, target=None)).as_binary(span)
+        sample, rows = self._all_rows[focus.model], self.rows(focus)
+        if focus.group is not None and isinstance(sample, ContinuousSample):
+            sample = replace(sample, groups=None)
+        return sample if len(rows) == len(self.used) else sample.subset(rows)
+
+    def rows(self, focus: Focus) -> Ints:
+        """Positions among the rows used."""
+        return list(self.cells[focus.cell].values())[focus.repeat]
+
+    def repeats(self, focus: Focus) -> list[Focus]:
+        return [replace(focus, repeat=number) for number in range(len(self.cells[focus.cell]))]
+
+    def groups_of(self, focus: Focus) -> list[Focus]:
+        return [
+            replace(focus, group=group, repeat=0)
+            for trait, part, group in self.cells
+            if (trait, part) == (focus.trait, focus.part) and group is not None
+        ]
+
+    def first_focus(self, trait: str | None = None) -> Focus:
+        """What pages show until told otherwise: the test rows, where there is a split."""
+        trait = trait or next(iter(self.cells))[0]
+        parts = [part for each, part, _ in self.cells if each == trait]
+        return Focus(trait=trait, part=next((part for part in parts if not is_training(part)), parts[0]))
+
+    @cached_property
+    def targets(self) -> list[Target]:
+        single = [Target(name, index) for index, name in enumerate(self.classes)]
+        if not (self.classes and self.sample(self.first_focus()).ordered):
+            return single
+        return single + [Target(f"{each.name} or above", each.index, True) for each in single[1:-1]]
+
+    def names_of(self, focus: Focus, positions: Ints) -> list[str]:
+        """The IDs of some rows of a sample, or their rows in the file."""
+        return names_in(self.table, self.used[self.rows(focus)[positions]], self.settings.id)
+
+
+def names_in(table: Table, rows: Ints, id_column: str | None) -> list[str]:
+    lines = table.lines[rows]
+    if id_column is None or not len(rows):
+        return [f"row {line}" for line in lines]
+    ids = table.take(rows).identifiers(id_column)
+    return [ids.names[code] if code >= 0 else f"row {line}" for code, line in zip(ids.codes, lines, strict=True)]
+
+
+def _read_design(columns: Columns) -> Design:
+    settings = columns.settings
+    counts = weights = clusters = None
+    if settings.count:
+        counts = columns.non_negative(settings.count, "a count")
+        columns.refuse(
+            counts % 1 > 0, settings.count, counts, "but a count is a whole number. For weights use --weight."
+        )
+        if np.nansum(counts) > _MOST_INDIVIDUALS:
+            raise InputError(f"The counts in '{settings.count}' add up to more than can be counted exactly.")
+        columns.leave_out(counts == 0, f"a count of 0 in '{settings.count}'", settings.count)
+    if settings.weight:
+        weights = columns.non_negative(settings.weight, "a weight")
+        columns.leave_out(weights == 0, f"a weight of 0 in '{settings.weight}'", settings.weight)
+    if settings.cluster:
+        clusters = columns.identifiers(settings.cluster).codes
+    return Design(len(columns.table), counts, weights, clusters)

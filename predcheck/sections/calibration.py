@@ -1,0 +1,127 @@
+"""Whether predicted risks are right, and how to update them."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import special
+
+from metrics import CATALOGUE, Estimate, Given
+from metrics.binary.recalibration import FOLDS, Recalibration, cross_validated
+from predcheck import wording
+from predcheck.figures.calibration import calibration_chart, calibration_line, full_calibration_chart
+from predcheck.figures.chart import NEUTRAL
+from predcheck.sections.blocks import Beside, Block, Download, Figure, Grid, Text, frame
+from predcheck.sections.view import View, cell, estimate_fields, term
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_KEYS = ("oe_ratio", "calibration_intercept", "calibration_slope", "ici", "brier")
+
+
+def _side_of_one(estimate: Estimate, below: str, above: str) -> str | None:
+    if estimate.low is None or estimate.high is None:
+        return None
+    return below if estimate.high < 1 else above if estimate.low > 1 else None
+
+
+def verdict(view: View) -> str:
+    """Only what the intervals support."""
+    ratio, slope = view.estimate("oe_ratio"), view.estimate("calibration_slope")
+    faults = [
+        _side_of_one(ratio, "too high overall", "too low overall"),
+        _side_of_one(slope, "too extreme", "too cautious"),
+    ]
+    if any(faults):
+        return f"The risks from '{view.name}' are {wording.listing(filter(None, faults))}."
+    if ratio.low is None or slope.low is None:
+        return f"These data cannot settle whether the risks from '{view.name}' are right."
+    return (
+        f"These data show no clear shift or stretch in the risks from '{view.name}'. The intervals say how large a one "
+        "could have been missed, and the curve shows any local fault."
+    )
+
+
+def calibration(view: View) -> Iterator[Block]:
+    if not view.sample.prediction.is_probability:
+        yield Text(f"'{view.name}' is read as a score, so it has no calibration.", "lead")
+        yield Text(
+            "Calibration asks whether 20 of 100 people given a risk of 20% have the event. A score ranks people but "
+            "promises no risk to check. If these values are probabilities, percentages or log-odds, change their scale."
+        )
+        return
+    if view.study.kind == "survival" and view.horizon is None:
+        yield Text("A risk is a risk by some time. Give the horizon that these risks refer to.", "lead")
+        return
+    yield Text(verdict(view), "lead")
+    yield view.cards(_KEYS)
+    chart = view.analysis.remember(
+        ("calibration", view.focus, view.least, view.settings.level),
+        lambda: full_calibration_chart(view.sample, view.look, view.settings.level, view.least),
+    )
+    caption = (
+        f"Below the diagonal, risks are too high; above it, too low. The band and bars are {view.interval_name}s. "
+        "The strip beneath shows where the predictions lie."
+    )
+    yield Figure(
+        "calibration", "Calibration curve" + (f" at time {view.horizon:g}" if view.horizon else ""), caption, chart
+    )
+
+
+def _updated_rows(view: View, update: Recalibration) -> "pd.DataFrame":
+    prediction = view.sample.prediction
+    return frame(
+        {
+            "id": view.names_of(np.arange(len(prediction.values))),
+            "original_risk": prediction.probability,
+            "updated_risk": special.expit(update.log_odds(prediction)),
+        }
+    )()
+
+
+def recalibrate(view: View) -> Iterator[Block]:
+    settings, with_slope = view.settings, view.settings.recalibrate == "slope"
+    update = Recalibration.fit(view.sample, with_slope)
+    examples = view.sample.prediction.probability.mean() * np.array([0.5, 1.0])
+    examples = np.array([float(f"{risk:.1g}") for risk in examples]).clip(max=0.9)
+    updated = special.expit(update.intercept + update.slope * special.logit(examples))
+    changes = dict.fromkeys(
+        f"{wording.percent(a)} becomes {wording.percent(b)}" for a, b in zip(examples, updated, strict=True)
+    )
+    yield Text(f"Updated to these data, a risk of {wording.listing(changes)}.", "lead")
+    intercept, slope = wording.number(update.intercept, 4), wording.number(update.slope, 4)
+    yield Text(f"new risk = 1 / (1 + exp(−({intercept} + {slope} × ln(risk / (1 − risk)))))", "formula")
+    yield Download("recalibration_formula", "The formula's coefficients", frame([vars(update)]))
+    if view.shows_individuals:
+        yield Download("recalibrated", "Updated predictions", lambda: _updated_rows(view, update))
+    tested = view.analysis.slowly(
+        ("recalibration", view.focus, with_slope, settings.seed),
+        "Cross-validating the update",
+        lambda progress: cross_validated(view.sample, with_slope, settings.seed, progress),
+    )
+    if tested is None:
+        return
+    samples = {"Original": view.sample, "Updated": tested}
+    metrics = [CATALOGUE["binary", key] for key in _KEYS]
+    found = {
+        (m, label): m.estimate(sample, Given(), settings.level) for m in metrics for label, sample in samples.items()
+    }
+    rows = [[term(metric), *(cell(found[metric, label]) for label in samples)] for metric in metrics]
+    data = frame({"predictions": label, "metric": m.key, **estimate_fields(each)} for (m, label), each in found.items())
+    lines = [
+        calibration_line(label, sample.calibration_curve, look, None, view.least)
+        for (label, sample), look in zip(samples.items(), (NEUTRAL, view.solid_look), strict=True)
+    ]
+    caption = f"Each row was updated by a fit to the other {FOLDS - 1} of {FOLDS} folds."
+    yield Beside(
+        [
+            Grid("recalibration", "Before and after, cross-validated", ["Metric", *samples], rows, data),
+            Figure("recalibration_curve", "Calibration before and after", caption, calibration_chart(lines)),
+        ]
+    )
+    yield Text(
+        "This develops a new model, so it is not part of the validation: the other results use the original risks. The "
+        "update was learnt from this population, and needs validating before use in another.",
+        "aside",
+    )

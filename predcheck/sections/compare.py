@@ -1,0 +1,146 @@
+"""Models against each other, on the same rows."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from metrics import CATALOGUE, Estimate, Given, Metric
+from metrics.continuous import ContinuousSample
+from metrics.errors import Undefined
+from predcheck import wording
+from predcheck.analysis import Request
+from predcheck.figures import discrimination
+from predcheck.figures.calibration import calibration_chart, calibration_line
+from predcheck.figures.residuals import scatter_chart
+from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
+from predcheck.sections.decisions import DECISION_CAPTION, decision_curves, has_risks
+from predcheck.sections.residuals import largest, rows_grid
+from predcheck.sections.selection import STARTING_TOP
+from predcheck.sections.summary import TOPICS, headline_keys
+from predcheck.sections.view import View, cell, estimate_fields, side_by_side, term
+
+_DECIDING = ("auc", "harrell_c", "wolbers_c", "kl_divergence", "pearson", "lr_rho")
+
+
+def _verdict(view: View, request: Request, difference: Estimate) -> str:
+    metric: Metric = request.metric
+    name, reference = (view.study.models[side.model] for side in request.sides)
+    if difference.value is None:
+        return f"'{name}' and '{reference}' cannot be compared. {difference.note}"
+    p_value = wording.p_value(difference.p_value)
+    size = f"{metric.label} differs by {wording.with_interval(difference)}"
+    size += "" if not p_value else f", p {p_value}" if "<" in p_value else f", p = {p_value}"
+    if difference.low is None or difference.high is None:
+        return f"'{name}' against '{reference}': the {size}. {difference.note}"
+    if difference.low <= 0 <= difference.high:
+        return f"These data cannot tell '{name}' from '{reference}': the {size}."
+    is_better = (difference.value > 0) == (metric.ideal == 1)
+    verb = "ranks" if metric.topic == "discrimination" else "predicts"
+    return f"'{name}' {verb} {'better' if is_better else 'worse'} than '{reference}': the {size}."
+
+
+def _differences(view: View, found: dict[Request, Estimate]) -> Grid:
+    rows: list[list[str]] = []
+    data = []
+    for request in sorted(found, key=lambda each: (each.focus.model, list(TOPICS).index(each.metric.topic))):
+        name, reference = (view.study.models[side.model] for side in request.sides)
+        heading: list[str] = [f"'{name}' minus '{reference}'"]
+        estimate = found[request]
+        remark = " ".join(filter(None, (estimate.method and f"{estimate.method}.", estimate.note)))
+        rows += [heading] * (heading not in rows)
+        rows.append([term(request.metric), wording.with_interval(estimate), wording.p_value(estimate.p_value), remark])
+        names = {"model": name, "reference": reference, "metric": request.metric.key}
+        data.append(names | estimate_fields(estimate) | {"p_value": estimate.p_value})
+    p_value = Term("p-value", "How often equal models would differ this much by chance. Not adjusted for many tests.")
+    header = ["Metric", f"Difference ({view.interval_name})", p_value, "Method and remarks"]
+    return Grid("differences", "Paired differences", header, rows, frame(data), remarks=True)
+
+
+def _overlays(view: View) -> Iterator[Figure]:
+    peers = [each for each in view.models if each.horizon == view.horizon]
+    at = f" at time {view.horizon:g}" if view.horizon else ""
+    if view.analysis.has_threshold_metrics(view.focus):
+        with suppress(Undefined):
+            lines = [discrimination.roc_line(each.series, view.least) for each in peers]
+            caption = "The nearer a curve comes to the top left, the better the model ranks."
+            yield Figure("roc_models", f"ROC curves{at}", caption, discrimination.roc_chart(lines))
+    if risks := [each for each in peers if has_risks(each)]:
+        with suppress(Undefined):
+            lines = [calibration_line(e.name, e.sample.calibration_curve, e.look, None, view.least) for e in risks]
+            caption = "The nearer a curve keeps to the diagonal, the more its risks can be taken at face value."
+            yield Figure("calibration_models", f"Calibration curves{at}", caption, calibration_chart(lines))
+        with suppress(Undefined):
+            curves = list(zip((each.series for each in risks), decision_curves(risks, view.least), strict=True))
+            chart = discrimination.decision_chart(curves, None, bands=False)
+            yield Figure("decision_models", f"Decision curves{at}", DECISION_CAPTION, chart)
+
+
+def models(view: View) -> Iterator[Block]:
+    requests = [request for each in view.models for request in view.analysis.comparisons(each.focus)]
+    found = dict(zip(requests, view.analysis.estimates(requests), strict=True))
+    deciding = view.first_of(*_DECIDING)
+    for request in requests:
+        if request.metric.key == deciding:
+            yield Text(_verdict(view, request, found[request]), "lead")
+    if not requests:
+        yield Text("Each model's risks are for another horizon, so they are shown side by side but not tested.", "lead")
+    keys = list(dict.fromkeys(key for each in view.models for key in headline_keys(each) if each.metrics[key].compared))
+    views = {each.name: each for each in view.models}
+    yield side_by_side("models", f"Each model, with {view.interval_name}s", "Model", views, keys[:5])
+    figures = list(_overlays(view))
+    yield from (Beside(figures[start : start + 2]) for start in range(0, len(figures), 2))
+    if requests:
+        yield _differences(view, found)
+
+
+def _pair(reference: View, other: View) -> ContinuousSample:
+    """One model's predictions as the outcome that the other predicts."""
+    return ContinuousSample(other.sample.design, reference.sample.prediction.ranked, other.sample.prediction)
+
+
+def rankings(view: View) -> Iterator[Block]:
+    settings, (reference, *others) = view.settings, view.models
+    given = Given(top=settings.top or STARTING_TOP, lower_is_better=settings.lower_is_better)
+    found = [
+        (
+            first.name,
+            second.name,
+            CATALOGUE["continuous", "spearman"].estimate(_pair(first, second), given, settings.level),
+            CATALOGUE["continuous", "coincidence"].estimate(_pair(first, second), given).value,
+        )
+        for index, first in enumerate(view.models)
+        for second in view.models[index + 1 :]
+    ]
+    other = view if view.focus.model else others[0]
+    *_, agreement, overlap = found[other.focus.model - 1]
+    top = f"top {100 * given.number('top'):g}%"
+    yield Text(
+        f"'{other.name}' and '{reference.name}' share {wording.percent(overlap)} of their {top}, and their ranks "
+        f"correlate at {wording.value_of(agreement)}.",
+        "lead",
+    )
+    header = [
+        "Models",
+        Term("Rank correlation", "Spearman's correlation between the two models' predictions."),
+        Term(f"Overlap of the {top}", "The share of one model's top list that is also in the other's."),
+    ]
+    rows = [[f"{a} and {b}", cell(estimate), wording.percent(share)] for a, b, estimate, share in found]
+    data = frame(
+        ((a, b, each.value, each.low, each.high, share) for a, b, each, share in found),
+        ["model", "other", "spearman", "low", "high", "overlap"],
+    )
+    yield Grid("agreement", "Agreement between models", header, rows, data)
+    chart = scatter_chart(
+        _pair(reference, other), other.solid_look, view.names_of, view.least, (other.name, reference.name)
+    )
+    blocks: list[Block] = [
+        Figure("model_scatter", "One model against the other", "Points far from the rest change rank most.", chart)
+    ]
+    if view.shows_individuals:
+        count = view.sample.design.count
+        ranks = {f"Rank by {each.name}": each.sample.prediction.ranked.mid_ranks(count) for each in (reference, other)}
+        ranks = {name: (rank if settings.lower_is_better else count.sum() - rank) + 0.5 for name, rank in ranks.items()}
+        moves = np.abs(np.subtract(*ranks.values()))
+        blocks.append(rows_grid(view, "movers", "Who moves most (rank 1 is best)", largest(moves), ranks))
+    yield Beside(blocks)

@@ -1,0 +1,158 @@
+"""The pairs behind a c-index, risk groups over time, and how ranking changes with the horizon."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from metrics import CATALOGUE, Estimate, Given
+from metrics.arrays import Floats
+from metrics.binary.operating_points import round_grid
+from metrics.binary.ranking import Pairs, pairs
+from metrics.errors import Undefined
+from metrics.intervals.bootstrap import Progress
+from metrics.kernels.life_table import CENSORED, COMPETING, EVENT
+from metrics.risk_groups import by_prediction, incidence_curve, still_followed
+from metrics.survival import SurvivalSample
+from predcheck import wording
+from predcheck.figures.calibration import estimate_points
+from predcheck.figures.chart import NEUTRAL, Axis, Chart, Layer, Line, Rule, group_look
+from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
+from predcheck.sections.view import View
+
+_PAIR_TERMS = (
+    Term("Concordant", "The predictions point to the one who had the event, or had it first."),
+    Term("Discordant", "The predictions point to the other one."),
+    Term("Tied", "Both have the same prediction. Such a pair counts one half."),
+)
+_ROLES = {EVENT: "The event", CENSORED: "Censored", COMPETING: "A competing event"}
+_GROUP_NAMES = {
+    1: ["All"],
+    2: ["Lower", "Higher"],
+    3: ["Low", "Middle", "High"],
+    4: ["Lowest", "Low", "High", "Highest"],
+}
+
+
+def _pairs_grid(counts: Pairs, weighted: bool) -> Grid:
+    values = list(vars(counts).values())
+    total = sum(values)
+    rows = [
+        [label, wording.number(value, 0), wording.percent(value / total if total else None)]
+        for label, value in zip((*_PAIR_TERMS, "All comparable"), (*values, total), strict=True)
+    ]
+    return Grid("pairs", "Weighted pairs" if weighted else "Pairs", ["", "Pairs", "Share"], rows, frame([vars(counts)]))
+
+
+def _time_title(view: View) -> str:
+    return f"Time ({view.settings.time_unit})" if view.settings.entry else f"Time ('{view.settings.time}')"
+
+
+def _at_risk_grid(name: str, groups: dict[str, SurvivalSample], times: Floats) -> Grid:
+    counts = {label: still_followed(sample, times) for label, sample in groups.items()}
+    rows = [[label, *map(wording.whole, values)] for label, values in counts.items()]
+    corner = Term("At time", "Individuals who have had no event and are still being followed at each time.")
+    return Grid(
+        name, "Numbers at risk", [corner, *(f"{time:g}" for time in times)], rows, frame({"time": times, **counts})
+    )
+
+
+def _incidence_line(view: View, name: str, sample: SurvivalSample, status: int, index: int) -> Line:
+    curve = incidence_curve(sample, status, least=view.least)
+    # The end of follow-up is one person's time.
+    shown = slice(None if view.shows_individuals else -1)
+    risk = curve.risk if view.sample.competing else 1 - curve.risk
+    return Line(name, curve.time[shown], risk[shown], group_look(index), steps=True)
+
+
+def _risk_groups(view: View) -> Iterator[Block]:
+    sample = view.sample
+    parts = by_prediction(sample, 4 if sample.design.n >= 200 else 2, view.least)
+    groups = {f"{label} risk": part for label, part in zip(_GROUP_NAMES[len(parts)], parts, strict=True)}
+    horizon: list[Layer] = [Rule("Horizon", x=view.horizon)] if view.horizon else []
+    lines = [_incidence_line(view, label, part, EVENT, index) for index, (label, part) in enumerate(groups.items())]
+    x = Axis(_time_title(view))
+    y = (
+        Axis("Have had the event", percent=True)
+        if sample.competing
+        else Axis("Free of the event", (0, 1.02), percent=True)
+    )
+    title = "Cumulative incidence by risk group" if sample.competing else "Kaplan-Meier curves by risk group"
+    caption = "Groups of about equal size, by prediction. The further apart the curves, the better the ranking."
+    yield Figure("risk_groups", title, caption, Chart(x, y, [*lines, *horizon]))
+    yield _at_risk_grid("at_risk", groups, round_grid(0, sample.time.distinct[-1], 8))
+    if sample.competing:
+        causes = [_incidence_line(view, _ROLES[status], sample, status, 3 + status) for status in (EVENT, COMPETING)]
+        codes = [[code, _ROLES[role]] for code, role in view.study.status_roles.items()]
+        caption = "Aalen-Johansen estimates for everyone. All competing events are drawn together."
+        chart = Chart(x, Axis("Cumulative incidence", percent=True), [*causes, *horizon], height=320)
+        yield Beside(
+            [
+                Figure("cumulative_incidence", "The event and its competitors", caption, chart),
+                Grid("status_codes", "Status codes", ["Code", "Read as"], codes, frame(codes, ["code", "read_as"])),
+            ]
+        )
+
+
+def c_index(view: View) -> Iterator[Block]:
+    sample, key = view.sample, view.first_of("harrell_c", "wolbers_c", "auc") or ""
+    yield Text(wording.reading(view.metrics[key], view.estimate(key)), "lead")
+    if view.study.kind == "binary":
+        yield Beside([view.cards(["auc"]), _pairs_grid(pairs(sample), sample.design.weights is not None)])
+        yield Text("For a yes-or-no outcome the c-index equals the AUC: concordant pairs and half the tied, over all.")
+        return
+    blocks: list[Block] = [view.cards(["harrell_c", "uno_c", "wolbers_c"])]
+    if view.estimate(key).value is not None:
+        counts = sample.censoring_weighted_pairs if sample.competing else sample.harrell_pairs
+        blocks.append(_pairs_grid(counts.pairs, sample.competing or sample.design.weights is not None))
+    yield Beside(blocks)
+    yield from _risk_groups(view)
+
+
+def _times(sample: SurvivalSample) -> Floats:
+    """Round times from the fifth event for as long as ten individuals, and one in a hundred, are followed."""
+    times = round_grid(0, sample.time.distinct[-1], 24)
+    events = np.cumsum(sample.time.totals(sample.design.count * (sample.status == EVENT)))
+    seen = np.append(0, events)[np.searchsorted(sample.time.distinct, times, side="right")]
+    usable = (times > 0) & (seen >= 5) & (still_followed(sample, times) >= max(10, sample.design.n / 100))
+    if not usable.any():
+        raise Undefined("There are too few events, or too few individuals still followed, to draw curves over time.")
+    return times[usable]
+
+
+def over_time(view: View) -> Iterator[Block]:
+    sample, level = view.sample, view.settings.level
+    times = _times(sample)
+    metrics = [CATALOGUE["survival", key] for key in ("auc", "wolbers_c" if sample.competing else "uno_c")]
+
+    def compute(progress: Progress | None) -> list[list[Estimate]]:
+        found = []
+        for done, time in enumerate(times):
+            if progress:
+                progress(done / len(times))
+            at_time = replace(sample, horizon=float(time))
+            found.append([metric.estimate(at_time, Given(), level) for metric in metrics])
+        return found
+
+    found = view.analysis.slowly(("over time", view.focus, level), "Ranking at each time", compute)
+    if found is None:
+        return
+    first, last = (wording.number(found[end][0].value, 2) for end in (0, -1))
+    yield Text(
+        f"The AUC of '{view.name}' is {first} for events by time {times[0]:g}, and {last} by time {times[-1]:g}.",
+        "lead",
+    )
+    figures = []
+    for name, metric, estimates in zip(
+        ("auc_over_time", "c_over_time"), metrics, zip(*found, strict=True), strict=True
+    ):
+        points = estimate_points(view.name, times, estimates, view.solid_look)
+        layers: list[Layer] = [
+            Line("Coin toss", times[[0, -1]], [0.5, 0.5], NEUTRAL, width=1.2),
+            Line(view.name, times, points.y, points.look, points.low, points.high),
+        ]
+        caption = f"With its {view.interval_name}. Only the ranking is used, so this holds at any time."
+        label = metric.label.removesuffix(" at the horizon")
+        figures.append(Figure(name, f"{label} over time", caption, Chart(Axis(_time_title(view)), Axis(label), layers)))
+    yield Beside(figures)
+    yield _at_risk_grid("still_followed", {"Everyone": sample}, times[:: 1 + len(times) // 12])

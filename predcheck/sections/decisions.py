@@ -1,0 +1,136 @@
+"""Whether acting on the predictions does good: decision curves, and two cuts that rule out and rule in."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from metrics import CATALOGUE, Given
+from metrics.arrays import Floats
+from metrics.binary import cuts
+from metrics.binary.confusion import Confusion
+from metrics.binary.decision_curve import DecisionCurve, decision_curve, risk_grid
+from metrics.binary.operating_points import coarse_cuts
+from metrics.errors import Undefined
+from predcheck import wording
+from predcheck.figures.discrimination import avoided_chart, decision_chart
+from predcheck.notes import rule_sign
+from predcheck.sections.blocks import Beside, Block, Figure, Grid, Text, frame
+from predcheck.sections.threshold import current_threshold
+from predcheck.sections.view import View, cell, estimate_fields, term
+
+DECISION_CAPTION = "The highest line at the risk at which you would act is the best policy."
+
+
+def has_risks(view: View) -> bool:
+    """Whether there are probabilities of a yes-or-no event."""
+    return view.study.kind != "continuous" and view.analysis.has_threshold_metrics(view.focus) and view.has("oe_ratio")
+
+
+def decision_curves(views: list[View], least: int) -> list[DecisionCurve]:
+    """On one grid of risks, thinned for each model so that a step never isolates fewer than `least`."""
+    grid = risk_grid(max(float(view.sample.prediction.probability.max()) for view in views))
+
+    def risks_for(view: View) -> Floats:
+        if least == 1:
+            return grid
+        thresholds = view.binary.prediction.from_probability(grid)
+        kept = grid[np.isin(thresholds, coarse_cuts(view.binary, thresholds, view.settings.rule, least))]
+        if not len(kept):
+            raise Undefined("There are too few individuals to draw a decision curve without showing single ones.")
+        return kept
+
+    return [decision_curve(view.binary, risks_for(view), view.settings.rule, view.settings.level) for view in views]
+
+
+def _useful_sentence(name: str, curve: DecisionCurve) -> str:
+    ranges = curve.useful_ranges()
+    if not ranges:
+        return f"At no threshold does acting on '{name}' beat both treating everyone and treating no one."
+    low, high = max(ranges, key=lambda span: span[1] - span[0])
+    elsewhere = ", and at some others" if len(ranges) > 1 else ""
+    span = f"from {100 * low:g}% to {100 * high:g}%" if high > low else f"of {100 * low:g}%"
+    return f"Acting on '{name}' beats both treating everyone and treating no one at thresholds {span}{elsewhere}."
+
+
+def decision(view: View) -> Iterator[Block]:
+    view.binary.require_both_classes()
+    series, settings = replace(view.series, look=view.solid_look), view.settings
+    curve = view.analysis.remember(
+        ("decision curve", view.focus, view.least, settings.rule, settings.level),
+        lambda: decision_curves([view], view.least)[0],
+    )
+    threshold = current_threshold(view)
+    risk = float(view.sample.prediction.to_probability(threshold))
+    yield Text(_useful_sentence(view.name, curve), "lead")
+    benefit, avoided = (
+        CATALOGUE["binary", key].estimate(view.binary, Given(threshold, settings.rule), settings.level)
+        for key in ("net_benefit", "interventions_avoided")
+    )
+    if benefit.value is not None and avoided.value is not None:
+        yield Text(
+            f"At the slider's threshold, a risk of {wording.percent(risk)}, the net benefit is "
+            f"{wording.with_interval(benefit)}: as good as finding {wording.per_100(benefit.value)} events per 100 "
+            f"with no false alarm. Against treating everyone, it avoids a net {wording.per_100(avoided.value)} "
+            "unnecessary interventions per 100."
+        )
+    caption = f"Events found less weighted false alarms, with its {view.interval_name}. {DECISION_CAPTION}"
+    yield Beside(
+        [
+            Figure("decision_curve", "Decision curve", caption, decision_chart([(series, curve)], risk, bands=True)),
+            Figure(
+                "interventions_avoided",
+                "Unnecessary interventions avoided",
+                "Against treating everyone, after charging for the events missed.",
+                avoided_chart(series, curve, risk),
+            ),
+        ]
+    )
+
+
+def _zones_sentence(view: View, out: float, into: float) -> str:
+    cleared, flagged = Confusion.along(view.binary, np.array([out, into]), view.settings.rule).flagged_share
+    if flagged >= cleared:
+        return "The two cuts leave no one between them: one threshold meets both requirements."
+    return (
+        f"Two cuts rule out {wording.percent(1 - cleared)} and rule in {wording.percent(flagged)}, "
+        f"which leaves {wording.percent(cleared - flagged)} between them."
+    )
+
+
+def two_cuts(view: View) -> Iterator[Block]:
+    settings = view.settings
+    required = {
+        "Rule out": ("sensitivity", settings.min_sensitivity),
+        "Rule in": ("specificity", settings.min_specificity),
+    }
+    chosen = {
+        purpose: view.analysis.choose_cut(view.focus, cuts.Goal(name, value))
+        for purpose, (name, value) in required.items()
+        if value is not None
+    }
+    if not chosen:
+        yield Text("Give the sensitivity needed to rule the event out, the specificity to rule it in, or both.", "lead")
+        return
+    if len(chosen) == 2:
+        yield Text(_zones_sentence(view, *chosen.values()), "lead")
+    metrics = [CATALOGUE["binary", key] for key in ("flagged_share", *cuts.CORRECTED[:4], "lr_positive", "lr_negative")]
+    found = {
+        (metric, purpose): metric.estimate(view.binary, Given(at, settings.rule), settings.level)
+        for metric in metrics
+        for purpose, at in chosen.items()
+    }
+    sign = rule_sign(view.analysis, view.focus)
+    rows: list[list[str]] = [["Flagged when", *(f"{sign} {wording.exact(at)}" for at in chosen.values())]]
+    rows += [[term(metric), *(cell(found[metric, purpose]) for purpose in chosen)] for metric in metrics]
+    data = [
+        {"cut": purpose, "threshold": chosen[purpose], "metric": metric.key, **estimate_fields(estimate)}
+        for (metric, purpose), estimate in found.items()
+    ]
+    yield Grid("two_cuts", f"At each cut, with {view.interval_name}s", ["", *chosen], rows, frame(data))
+    yield Text(
+        "Those not flagged by the rule-out cut are ruled out; those flagged by the rule-in cut are ruled in. The cuts "
+        "were chosen on the data, so expect a little less in new data; the explorer corrects one cut for that.",
+        "aside",
+    )
+    yield view.cards(["partial_auc_sensitivity", "partial_auc_specificity"])

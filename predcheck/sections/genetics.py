@@ -1,0 +1,101 @@
+"""Polygenic scores on the liability scale, and the LR method."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from metrics import CATALOGUE, Given
+from metrics.binary import BinarySample
+from metrics.genetics.liability import liability_heritability
+from metrics.genetics.population import as_population
+from metrics.genetics.threshold_model import ThresholdModel
+from metrics.kernels.ranking import Ranked
+from metrics.risk_groups import by_prediction
+from predcheck import wording
+from predcheck.figures.calibration import estimate_points
+from predcheck.figures.chart import NEUTRAL, Axis, Chart, Layer, Line, Look, Points, Rule
+from predcheck.figures.residuals import scatter_chart
+from predcheck.sections.blocks import Beside, Block, Figure, Text
+from predcheck.sections.summary import LR_KEYS
+from predcheck.sections.view import View
+
+
+def _risk_by_quantile(view: View) -> Figure:
+    prevalence = view.settings.prevalence
+    sample: BinarySample = as_population(view.sample, prevalence) if prevalence else view.sample
+    parts = by_prediction(sample, int(np.clip(sample.design.n // 20, 2, 10)), view.least)
+    shares = np.array([part.design.total for part in parts]) / sample.design.total
+    risks = [CATALOGUE["binary", "event_rate"].estimate(part, Given(), view.settings.level) for part in parts]
+    layers: list[Layer] = [
+        Rule("Average", y=float(sample.event_rate.value)),
+        estimate_points(view.name, np.cumsum(shares) - shares / 2, risks, view.solid_look),
+    ]
+    where = "in the population" if prevalence else "in this sample"
+    caption = f"With {view.interval_name}s. " + (
+        "Cases and controls are weighted to the prevalence given."
+        if prevalence
+        else "Where cases were oversampled these are far above the population's risks; give its prevalence."
+    )
+    chart = Chart(
+        Axis("Percentile of the prediction", (0, 1), percent=True), Axis(f"Risk {where}", percent=True), layers
+    )
+    return Figure("risk_by_quantile", "Risk by quantile", caption, chart)
+
+
+def auc_ceiling_chart(prevalence: float, marks: list[Layer]) -> Chart:
+    explained = np.linspace(0, 1, 101) ** 2
+    curve = Line(
+        f"At a prevalence of {100 * prevalence:g}%",
+        explained,
+        ThresholdModel(prevalence).highest_auc(explained),
+        Look(NEUTRAL.colour),
+    )
+    return Chart(
+        Axis("Share of liability variance explained", percent=True), Axis("AUC", (0.49, 1.01)), [curve, *marks]
+    )
+
+
+def _auc_ceiling(view: View, prevalence: float) -> Figure:
+    marks: list[Layer] = []
+    if (explained := view.estimate("r2_from_auc").value) is not None:
+        marks.append(estimate_points(view.name, [explained], [view.estimate("auc")], view.solid_look, size=11))
+    if view.has("auc_max") and (ceiling := view.estimate("auc_max").value) is not None:
+        heritability = liability_heritability(view.analysis.given(view.focus))
+        marks.append(Points("All genetic variance", [heritability], [ceiling], NEUTRAL, size=11))
+    caption = (
+        "The AUC that a score reaches by explaining a share of liability. Heritability is the most that genes can."
+    )
+    return Figure("auc_ceiling", "How high the AUC can go", caption, auc_ceiling_chart(prevalence, marks))
+
+
+def liability(view: View) -> Iterator[Block]:
+    settings = view.settings
+    if settings.prevalence is None:
+        yield Text("Give the prevalence in the population to see how much of the liability a score explains.", "lead")
+    else:
+        yield Text(wording.reading(view.metrics["r2_liability"], view.estimate("r2_liability")), "lead")
+    yield view.cards(
+        ["r2_liability", "genetic_variance_explained", "auc_max", "or_per_sd", "r2_probit_refit", "r2_probit"]
+    )
+    if view.has("auc_max") and settings.heritability_scale == "observed":
+        converted = wording.number(liability_heritability(view.analysis.given(view.focus)))
+        yield Text(
+            f"An observed-scale heritability of {settings.heritability:g} is {converted} on the liability scale.",
+            "aside",
+        )
+    yield Beside([_risk_by_quantile(view)] + ([_auc_ceiling(view, settings.prevalence)] if settings.prevalence else []))
+
+
+def lr_method(view: View) -> Iterator[Block]:
+    yield Text(wording.reading(view.metrics["lr_dispersion"], view.estimate("lr_dispersion")), "lead")
+    yield view.cards(LR_KEYS)
+    sample = replace(view.sample, outcome=Ranked(view.sample.whole))
+    titles = f"Partial data ('{view.name}')", f"Whole data ('{view.settings.whole}')"
+    caption = "Unbiased early breeding values scatter around the line of equality."
+    yield Figure(
+        "lr",
+        "Whole against partial breeding values",
+        caption,
+        scatter_chart(sample, view.solid_look, view.names_of, view.least, titles),
+    )

@@ -1,0 +1,139 @@
+"""Results in each centre, environment, family or fold, and how far they differ."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from metrics import Estimate, Metric
+from metrics.binary.curves import average_roc
+from metrics.errors import Undefined
+from metrics.pooling import LINKS, RandomEffects, random_effects
+from predcheck import wording
+from predcheck.figures import discrimination
+from predcheck.figures.calibration import calibration_chart, calibration_line
+from predcheck.figures.chart import GREY, Line, Look, Rule, group_look
+from predcheck.figures.forest import forest_chart
+from predcheck.notes import pooling_sentence
+from predcheck.results import size_of
+from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
+from predcheck.sections.summary import headline_keys
+from predcheck.sections.view import View, cell, estimates_of, side_by_side, term
+
+_MOST_CURVES = 12
+_EVERYONE = "All together"
+
+
+def forest_metrics(view: View) -> dict[str, Metric]:
+    """Those that each group has, the headline ones first."""
+    inside = replace(view, focus=view.study.groups_of(view.focus)[0]).metrics
+    return {key: inside[key] for key in (*headline_keys(view), *inside) if key in inside}
+
+
+def _sized(view: View) -> str:
+    n, events = size_of(view.analysis, view.focus)
+    of_them = "" if events is None else f", {wording.whole(events)} event{'s' * (events != 1)}"
+    return f"{view.focus.group or _EVERYONE} (n = {wording.whole(n)}{of_them})"
+
+
+def _pooled(groups: list[View]) -> dict[Metric, RandomEffects]:
+    summaries = {}
+    for key in filter(groups[0].has, LINKS):
+        with suppress(Undefined):
+            estimates = [each.estimate(key) for each in groups]
+            summaries[groups[0].metrics[key]] = random_effects(estimates, LINKS[key], groups[0].settings.level)
+    return summaries
+
+
+def _pooled_grid(view: View, summaries: dict[Metric, RandomEffects]) -> Grid:
+    header = [
+        "Metric",
+        Term("Average group", f"The random-effects mean (REML, Hartung-Knapp), with its {view.interval_name}."),
+        Term("Expected in a new group", "The prediction interval: where the true value in one more group should lie."),
+        Term("Groups", "The groups in which the metric has an interval."),
+    ]
+    rows = [
+        [
+            term(metric),
+            cell(each.mean),
+            wording.interval_of(Estimate(each.mean.value, *each.new_group)),
+            str(each.groups),
+        ]
+        for metric, each in summaries.items()
+    ]
+    data = frame(
+        (
+            (m.key, e.mean.value, e.mean.low, e.mean.high, *e.new_group, e.between_variance, e.groups)
+            for m, e in summaries.items()
+        ),
+        ["metric", "value", "low", "high", "prediction_low", "prediction_high", "tau_squared", "groups"],
+    )
+    return Grid("random_effects", "Random-effects summary", header, rows, data)
+
+
+def _curves(view: View, groups: list[View]) -> Iterator[Figure]:
+    drawn = [each for each in groups if each.sample.design.n >= 2 * view.least]
+    first = f" Only the first {_MOST_CURVES} groups are drawn." * (len(drawn) > _MOST_CURVES)
+    rocs, calibrations = [], []
+    for index, each in enumerate(drawn):
+        name, look = each.focus.group or "", group_look(index)
+        with suppress(Undefined):
+            if view.analysis.has_threshold_metrics(view.focus):
+                line = discrimination.roc_line(discrimination.Series(name, look, each.binary), view.least, points=150)
+                rocs.append(replace(line, width=1.4))
+        with suppress(Undefined):
+            if view.has("ici") and index < _MOST_CURVES:
+                calibrations.append(
+                    replace(calibration_line(name, each.sample.calibration_curve, look, None, view.least), width=1.8)
+                )
+    if rocs:
+        mean = Line("Average", *average_roc([(line.x, line.y) for line in rocs]), view.solid_look, width=3.5)  # type: ignore[misc]
+        caption = f"The average is of the sensitivities at each specificity, every group counting alike.{first}"
+        yield Figure(
+            "roc_groups", "ROC curves by group", caption, discrimination.roc_chart([*rocs[:_MOST_CURVES], mean])
+        )
+    if calibrations:
+        caption = f"Curves of small groups wander by chance.{first}"
+        yield Figure("calibration_groups", "Calibration by group", caption, calibration_chart(calibrations))
+
+
+def groups(view: View) -> Iterator[Block]:
+    view = view.at(group=None, repeat=0)
+    members = [replace(view, focus=focus) for focus in view.study.groups_of(view.focus)]
+    choices = forest_metrics(view)
+    metric = choices.get(view.settings.group_metric or "") or next(iter(choices.values()))
+    found = estimates_of([(each, metric.key) for each in (*members, view)])
+    overall = found.pop((view, metric.key))
+    values = {each.focus.group: estimate.value for (each, _), estimate in found.items() if estimate.value is not None}
+    if len(values) > 1:
+        low, high = (pick(values, key=values.__getitem__) for pick in (min, max))
+        yield Text(
+            f"{metric.label} of '{view.name}' runs from {wording.number(values[low])} in '{low}' to "
+            f"{wording.number(values[high])} in '{high}'; for all together it is {wording.value_of(overall)}.",
+            "lead",
+        )
+    if view.has("pearson_within"):
+        if sentence := pooling_sentence(view.analysis, view.focus):
+            yield Text(sentence, "doubt")
+        yield view.cards(["pearson", "pearson_within"])
+
+    summaries = _pooled(members)
+    rows = [(_sized(each), estimate, view.solid_look) for (each, _), estimate in found.items()]
+    summary_look = Look(GREY, marker="diamond")
+    rows.append((_sized(view), overall, summary_look))
+    if pooled := summaries.get(metric):
+        rows.append(("Average group", pooled.mean, summary_look))
+        rows.append(("Expected in a new group", Estimate(pooled.mean.value, *pooled.new_group), summary_look))
+    reference = Rule("Ideal", x=metric.ideal) if metric.topic == "calibration" and metric.ideal is not None else None
+    caption = f"Bars are {view.interval_name}s. Groups differ by chance too, the more so the smaller they are."
+    yield Figure("forest", f"{metric.label} by group", caption, forest_chart(metric.label, rows, reference))
+    reasons: dict[str, list[str]] = {}
+    for (each, _), estimate in found.items():
+        if estimate.value is None:
+            reasons.setdefault(estimate.note or "", []).append(each.focus.group or "")
+    yield from (Text(f"No {metric.label} in {wording.quoted(names)}. {why}", "aside") for why, names in reasons.items())
+    if summaries:
+        yield _pooled_grid(view, summaries)
+    keys = list(dict.fromkeys([metric.key, *(key for key in headline_keys(view) if key in choices)]))[:5]
+    yield side_by_side("groups", "Each group", "Group", {_sized(each): each for each in (view, *members)}, keys)
+    if figures := list(_curves(view, members)):
+        yield Beside(figures)

@@ -1,0 +1,63 @@
+"""What a sample of this size can tell."""
+
+import math
+from collections.abc import Iterator
+
+from metrics.planning import SIMULATIONS, chance_calibration_error, size_factor
+from metrics.pooling import LINKS
+from predcheck import wording
+from predcheck.results import size_of
+from predcheck.sections.blocks import Block, Grid, Term, Text, frame
+from predcheck.sections.view import View, term
+
+
+def _needed(view: View) -> Grid:
+    settings, (n, events) = view.settings, size_of(view.analysis, view.focus)
+    widths = {"auc": settings.auc_width, "oe_ratio": settings.oe_width, "calibration_slope": settings.slope_width}
+    records, rows = [], []
+    for key in filter(view.has, widths):
+        estimate = view.estimate(key)
+        factor = size_factor(estimate, LINKS[key], widths[key], settings.level)
+        now = None if estimate.low is None or estimate.high is None else estimate.high - estimate.low
+        needed = [None if factor is None else math.ceil(factor * size) for size in (n, events or 0)]
+        records.append((key, now, widths[key], *needed))
+        rows.append(
+            [term(view.metrics[key]), wording.number(now), wording.number(widths[key]), *map(wording.whole, needed)]
+        )
+    header = [
+        "Metric",
+        Term("Width now", f"The upper limit of the {view.interval_name} less the lower."),
+        "Width wanted",
+        Term("Rows needed", "In a sample like this one: the same event rate, spread of predictions and censoring."),
+        "Events needed",
+    ]
+    title = f"The sample needed for narrower intervals (now {wording.whole(n)} rows, {wording.whole(events)} events)"
+    return Grid("rows_needed", title, header, rows, frame(records, ["metric", "width", "wanted", "rows", "events"]))
+
+
+def _chance(view: View, observed: float) -> Iterator[Block]:
+    seed = view.settings.seed
+    chance = view.analysis.slowly(
+        ("chance error", view.focus, seed),
+        "Simulating a perfectly calibrated model",
+        lambda progress: chance_calibration_error(view.sample, seed, progress),
+    )
+    if chance is None:
+        return
+    typical, upper = chance
+    verdict = "more than chance explains" if observed > upper else "within what chance gives"
+    yield Text(
+        f"The calibration error (ICI) of '{view.name}' is {wording.number(observed)}: {verdict}. In a sample like "
+        f"this, a perfectly calibrated model would show about {wording.number(typical)}, and under "
+        f"{wording.number(upper)} 19 times in 20.",
+        "lead",
+    )
+    clusters = " Rows were drawn independently; within clusters, chance may give more." * bool(view.settings.cluster)
+    yield Text(f"From {SIMULATIONS} samples whose outcomes were drawn from the predicted risks.{clusters}", "aside")
+
+
+def sample_size(view: View) -> Iterator[Block]:
+    needed = _needed(view)
+    if view.has("ici") and (observed := view.estimate("ici").value) is not None:
+        yield from _chance(view, observed)
+    yield needed

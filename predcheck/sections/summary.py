@@ -1,0 +1,110 @@
+"""The few numbers that matter, then all of them."""
+
+from collections.abc import Iterator
+
+from predcheck import wording
+from predcheck.notes import doubts, is_deviation_from_zero, rule_sentence
+from predcheck.results import size_of
+from predcheck.samples.strata import is_training
+from predcheck.sections.blocks import Block, Grid, Text, frame
+from predcheck.sections.view import View, estimate_fields, estimates_of, side_by_side, term
+
+TOPICS = {
+    "discrimination": "Ranking",
+    "calibration": "Calibration",
+    "overall": "Overall error",
+    "threshold": "At the threshold",
+    "selection": "Selection",
+    "liability": "Effect size and liability scale",
+    "lr": "LR method",
+}
+_HEADLINES = {
+    "binary": ("auc", "oe_ratio", "calibration_slope", "scaled_brier", "or_per_sd", "r2_liability", "event_rate"),
+    "survival": ("harrell_c", "wolbers_c", "auc", "oe_ratio", "calibration_slope", "observed_risk"),
+    "continuous": ("pearson", "pearson_within", "genetic_accuracy", "slope", "rmse", "bias", "r2"),
+    "categorical": ("auc", "accuracy", "kl_divergence", "rps", "brier"),
+}
+LR_KEYS = ("lr_bias", "lr_dispersion", "lr_rho", "lr_accuracy")
+
+
+def headline_keys(view: View) -> list[str]:
+    keys = [key for key in _HEADLINES[view.sample.kind] if view.has(key)]
+    if is_deviation_from_zero(view.analysis, view.focus):
+        keys = [key for key in keys if key not in ("rmse", "bias", "r2")] + ["spearman"]
+    return keys[:5] or [key for key in LR_KEYS if view.has(key)]
+
+
+def sample_phrase(view: View) -> str:
+    """Such as "686 individuals, 299 with the event by time 5"."""
+    n, events = size_of(view.analysis, view.focus)
+    by = f" by time {view.horizon:g}" if view.horizon else ""
+    noun = "rows" if view.settings.cluster else "individuals"
+    return f"{wording.whole(n)} {noun}" + ("" if events is None else f", {wording.whole(events)} with the event{by}")
+
+
+def _full_table(view: View) -> Grid:
+    models = view.models
+    metrics = {key: metric for each in models for key, metric in each.metrics.items()}
+    found = estimates_of([(each, key) for each in models for key in metrics])
+    rows: list[list[str]] = []
+    for topic, heading in TOPICS.items():
+        keys = [key for key, metric in metrics.items() if metric.topic == topic]
+        rows += [[heading]] * bool(keys)
+        for key in keys:
+            estimates = [found.get((each, key)) for each in models]
+            is_count = key in ("tp", "fp", "fn", "tn")
+            values = [
+                "" if each is None else wording.whole(each.value) if is_count else wording.with_interval(each)
+                for each in estimates
+            ]
+            methods = [f"{each.method}." for each in estimates if each and each.method]
+            remarks = dict.fromkeys(methods + [each.note for each in estimates if each and each.note])
+            rows.append([term(metrics[key]), *values, " ".join(remarks)])
+    data = [{"model": each.name, "metric": key, **estimate_fields(estimate)} for (each, key), estimate in found.items()]
+    header = ["Metric", *view.study.models, "Interval method and remarks"]
+    return Grid("metrics", f"All results, with {view.interval_name}s", header, rows, frame(data), remarks=True)
+
+
+def training_and_test(view: View) -> Iterator[Block]:
+    parts = [part for trait, part, group in view.study.cells if trait == view.focus.trait and group is None]
+    views = {}
+    for each in view.models:
+        fitted = view.settings.for_model("parameters", each.focus.model)
+        for part in parts:
+            at = each.at(part=part, group=None, repeat=0)
+            freedom = f", {fitted} coefficients" if fitted and is_training(part) else ""
+            views[f"{each.name}: {part} ({wording.whole(size_of(view.analysis, at.focus)[0])} rows{freedom})"] = at
+    keys = ["residual_sd", "rmse", "r2", "pearson"] if view.has("rmse") else headline_keys(view)[:4]
+    yield side_by_side("parts", "Training against test", "Model and part", views, keys)
+    yield Text(
+        "Results on training rows flatter a model, the more so the more it has fitted. Go by the test rows.", "aside"
+    )
+
+
+def _traits(view: View) -> Grid:
+    traits = dict.fromkeys(trait for trait, _, _ in view.study.cells)
+    views = {}
+    for trait in traits:
+        part = (
+            view.focus.part
+            if (trait, view.focus.part, None) in view.study.cells
+            else view.study.first_focus(trait).part
+        )
+        views[str(trait)] = view.at(trait=trait, part=part, group=None, repeat=0)
+    return side_by_side("traits", f"Each trait, for '{view.name}'", "Trait", views, headline_keys(view))
+
+
+def summary(view: View) -> Iterator[Block]:
+    yield Text(f"'{view.name}' on {sample_phrase(view)}.", "lead")
+    yield view.cards(headline_keys(view))
+    yield from (Text(doubt, "doubt") for doubt in doubts(view.analysis, view.focus))
+    if view.study.kind == "survival" and view.horizon is None:
+        yield Text("Give the horizon that the risks refer to, and calibration, AUC and thresholds follow.", "aside")
+    if view.settings.split:
+        yield from training_and_test(view)
+    if view.settings.trait:
+        yield _traits(view)
+    yield _full_table(view)
+    thresholds = [(each, view.analysis.given(each.focus).threshold) for each in view.models]
+    if rules := [rule_sentence(view.analysis, each.focus, at) for each, at in thresholds if at is not None]:
+        yield Text(" ".join(rules), "aside")

@@ -1,0 +1,196 @@
+"""The decision made at a threshold: the live explorer, and the tables that stand in for it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from metrics import CATALOGUE, Given
+from metrics.binary import cuts
+from metrics.binary.confusion import Confusion
+from metrics.binary.operating_points import CELLS, RATES, operating_points, per_thousand
+from predcheck import wording
+from predcheck.figures import discrimination
+from predcheck.figures.chart import GREY, Look, Points
+from predcheck.figures.discrimination import WITH_EVENT, WITHOUT_EVENT, visible_cuts
+from predcheck.notes import rule_sentence, rule_sign
+from predcheck.sections.blocks import Beside, Block, Download, Explorer, Figure, Grid, Term, Text, frame
+from predcheck.sections.payload import bars_payload, json_numbers, term_payload
+from predcheck.sections.view import View, cell, estimate_fields, term
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_SHOWN = (*RATES, "type1_error", "false_negative_rate", "lr_positive", "lr_negative")
+_IN_POPULATION = ("ppv_at_prevalence", "npv_at_prevalence")
+
+
+def current_threshold(view: View) -> float:
+    """The user's threshold; until there is one, the cut that flags as many as have the event."""
+    given = view.analysis.given(view.focus).threshold
+    return view.analysis.choose_cut(view.focus, cuts.Goal("event_rate")) if given is None else given
+
+
+def event_phrase(view: View) -> str:
+    if view.focus.target:
+        return f"class '{view.focus.target.name}'"
+    if view.study.kind == "continuous":
+        return f"'{view.settings.outcome}' of {wording.exact(view.settings.outcome_cut or 0)} or more"
+    return f"'{view.settings.outcome}' = '{view.study.event}'" + (f" by time {view.horizon:g}" if view.horizon else "")
+
+
+def threshold_origin(view: View) -> str:
+    """Whether the threshold was given beforehand or chosen on these data."""
+    settings = view.settings
+    if view.analysis.given(view.focus).threshold is None:
+        return "No threshold has been chosen; the one shown flags as many as have the event."
+    if not settings.cut:
+        if settings.threshold_explored:
+            return "The threshold was chosen after seeing these data, so its performance may be optimistic."
+        return "The threshold was given beforehand."
+    goal = cuts.Goal.parse(settings.cut)
+    if not goal.uses_outcomes(view.binary):
+        return f"The threshold follows from counting a miss as {goal.value:g} false alarms, not from these data."
+    aim = {
+        "event_rate": "flag as many as have the event",
+        "youden": "maximise Youden's index",
+        "cost": f"minimise the cost when a miss counts as {goal.value:g} false alarms",
+    }.get(goal.name, f"reach a {goal.name} of {100 * goal.value:g}%")
+    part = view.analysis.cut_source(view.focus).part
+    rows = f"the '{part}' rows" if part else "these data"
+    return f"The threshold was chosen on {rows}, to {aim}."
+
+
+def _payload(view: View, threshold: float) -> dict[str, Any]:
+    sample, settings = view.binary, view.settings
+    thresholds = visible_cuts(sample, settings.rule, view.least, threshold)
+    points = operating_points(sample, thresholds, settings.rule, settings.level, settings.prevalence, threshold)
+    picture = per_thousand(Confusion.along(sample, thresholds, settings.rule))
+    shown = {
+        key: json_numbers(values, 4 if key in CELLS else 6) for key, values in points.items() if key != "threshold"
+    }
+    keys = (*CELLS, *_SHOWN, *_IN_POPULATION, "event_rate", "auc")
+    return {
+        "type": "threshold",
+        "identity": repr((view.name, view.focus)),
+        "model": view.name,
+        "colour": view.look.colour,
+        "sign": rule_sign(view.analysis, view.focus),
+        "event": event_phrase(view),
+        "intervalName": view.interval_name,
+        "auc": wording.with_interval(view.estimate("auc")),
+        "eventRate": float(sample.event_rate.value),
+        "prevalence": settings.prevalence,
+        "cut": settings.cut,
+        "values": thresholds.tolist(),
+        "index": int(np.searchsorted(thresholds, threshold)),
+        "columns": shown | {f"{key}_per_1000": json_numbers(values, 0) for key, values in picture.items()},
+        "bars": bars_payload(discrimination.class_bars(sample, sample.prediction.values, view.look, view.least)),
+        "terms": {key: term_payload(term(CATALOGUE["binary", key])) for key in keys},
+    }
+
+
+def _at_threshold(view: View, threshold: float) -> Iterator[Block]:
+    sample, settings = view.binary, view.settings
+    given = Given(threshold, settings.rule, prevalence=settings.prevalence)
+    keys = (*CELLS, *_SHOWN, *(_IN_POPULATION if settings.prevalence else ()))
+    found = {key: CATALOGUE["binary", key].estimate(sample, given, settings.level) for key in keys}
+    found_share = wording.percent(found["sensitivity"].value)
+    tp, fp, fn, tn = (wording.whole(found[key].value) for key in CELLS)
+    yield Text(
+        f"{rule_sentence(view.analysis, view.focus, threshold)} That finds {found_share}"
+        f" of those with the event, and flags {wording.percent(found['type1_error'].value)} of those without.",
+        "lead",
+    )
+    data = frame({"metric": key, "threshold": threshold, **estimate_fields(each)} for key, each in found.items())
+    yield Grid(
+        "confusion",
+        "Confusion table",
+        ["", WITH_EVENT, WITHOUT_EVENT],
+        [["Flagged", tp, fp], ["Not flagged", fn, tn]],
+        data,
+    )
+    rates: list[list[str]] = [[term(CATALOGUE["binary", key]), cell(found[key])] for key in keys[len(CELLS) :]]
+    yield Grid("rates", "At this threshold", ["Metric", f"Value ({view.interval_name})"], rates, data)
+
+    series = replace(view.series, look=view.solid_look)
+    at = [found[key].value or 0.0 for key in ("type1_error", "sensitivity")]
+    marker = Points(f"Threshold {wording.exact(threshold)}", at[:1], at[1:], Look(GREY, marker="diamond"), size=12)
+    roc = discrimination.roc_chart([discrimination.roc_line(series, view.least, threshold, settings.rule), marker])
+    caption = f"Each point is one threshold. AUC {wording.with_interval(view.estimate('auc'))}."
+    spread = discrimination.distribution_chart(series, threshold, view.least)
+    yield Beside(
+        [
+            Figure("roc", "ROC curve", caption, roc),
+            Figure(
+                "distributions", "Predictions in each class", "The less they overlap, the better the ranking.", spread
+            ),
+        ]
+    )
+
+
+def _optimism(view: View, threshold: float) -> Iterator[Block]:
+    analysis, settings = view.analysis, view.settings
+    goal = cuts.Goal.parse(settings.cut) if settings.cut else None
+    if not (
+        goal
+        and goal.uses_outcomes(view.binary)
+        and settings.resamples
+        and analysis.cut_source(view.focus) == view.focus
+    ):
+        return
+    optimism = analysis.slowly(
+        ("optimism", view.focus, goal, settings.rule, settings.outcome_cut, settings.resamples, settings.seed),
+        "Choosing the cut again in each resample",
+        lambda progress: cuts.optimism(
+            view.sample, analysis.as_binary, goal, settings.rule, settings.resamples, settings.seed, progress
+        ),
+    )
+    if optimism is None:
+        return
+    table = Confusion.along(view.binary, np.array([threshold]), settings.rule)
+    values = [(key, getattr(table, key)[0], getattr(table, key)[0] - gap) for key, gap in optimism.items()]
+    rows = [[term(CATALOGUE["binary", key]), *map(wording.number, numbers)] for key, *numbers in values]
+    corrected = Term("Expected in new data", "The apparent value less the bootstrap estimate of its optimism.")
+    data = frame(values, ["metric", "apparent", "corrected"])
+    yield Grid("optimism", "A cut chosen on these data flatters them", ["Metric", "Apparent", corrected], rows, data)
+
+
+def _all_thresholds(view: View) -> "pd.DataFrame":
+    sample, settings = view.binary, view.settings
+    thresholds = np.sort(sample.prediction.distinct)
+    if not view.shows_individuals:
+        thresholds = visible_cuts(sample, settings.rule, view.least, current_threshold(view))
+    points = operating_points(sample, thresholds, settings.rule, settings.level, settings.prevalence)
+    exact = points.pop("exact") > 0
+    limits = {key: np.where(exact, values, np.nan) for key, values in points.items() if key.endswith(("_low", "_high"))}
+    return frame({"flagged_when": rule_sign(view.analysis, view.focus), **points, **limits})()
+
+
+def explore(view: View) -> Iterator[Block]:
+    if not view.analysis.has_threshold_metrics(view.focus):
+        yield Text("Choose a cut on the outcome: values of that or more then count as the event.", "lead")
+        return
+    view.binary.require_both_classes()
+    threshold = current_threshold(view)
+    yield Explorer(lambda: _payload(view, threshold), list(_at_threshold(view, threshold)))
+    weighted = "" if view.binary.design.weights is None else " Counts are weighted estimates, so need not be whole."
+    yield Text(threshold_origin(view) + weighted, "aside")
+    yield from _optimism(view, threshold)
+    yield Download("thresholds", "Table of all thresholds", lambda: _all_thresholds(view))
+
+
+def precision_recall(view: View) -> Iterator[Block]:
+    series = replace(view.series, look=view.solid_look)
+    chart = discrimination.precision_recall_chart(series, view.least, current_threshold(view), view.settings.rule)
+    average, chance = view.estimate("average_precision").value, float(view.binary.event_rate.value)
+    yield Text(
+        f"Averaged over all levels of sensitivity, {wording.percent(average)} of those flagged have the event. "
+        f"Flagging at random would give {wording.percent(chance)}.",
+        "lead",
+    )
+    caption = "How many of those flagged have the event (precision), as more of the events are found (recall)."
+    yield Beside(
+        [Figure("precision_recall", "Precision-recall curve", caption, chart), view.cards(["average_precision"])]
+    )

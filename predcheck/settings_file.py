@@ -1,0 +1,81 @@
+"""Settings saved as JSON, with a digest of the data that they were made for."""
+
+import json
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from metrics.errors import InputError
+from predcheck.choices import with_options
+from predcheck.settings import FILE, OPTIONS, PER_MODEL, Settings
+from predcheck.sources import Data
+from predcheck.tables import Table
+from predcheck.tables.filtering import split_filter
+
+FORMAT, VERSION = "predcheck settings", 1
+_OTHER_DATA = "These settings were saved with other data."
+
+
+def save(settings: Settings, data: Data) -> str:
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "data_digest": data.digest(settings),
+        "settings": asdict(settings),
+    }
+    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+
+@dataclass(frozen=True)
+class Saved:
+    settings: Settings
+    digest: str
+
+    @classmethod
+    def read(cls, content: bytes) -> "Saved":
+        try:
+            document = json.loads(content)
+        except (ValueError, RecursionError):
+            document = None
+        if not (isinstance(document, dict) and document.get("format") == FORMAT):
+            raise InputError("This is not a settings file of predcheck. Save one from the Report page.")
+        if document.get("version") != VERSION:
+            raise InputError("This settings file comes from a newer predcheck. Upgrade to open it.")
+        if not isinstance(document.get("settings"), dict):
+            raise InputError("This settings file is damaged: it holds no settings. Save it again.")
+        return cls(with_options(Settings(), document["settings"]), str(document.get("data_digest")))
+
+    def fitted_to(self, data: Data) -> tuple[Settings, list[str]]:
+        """The settings that fit these data, and what the user must be told."""
+        settings, dropped = self.settings, []
+        try:
+            if data.digest(settings) == self.digest:
+                return settings, []
+        except InputError:
+            dropped = [option.name for option, _ in settings.changed() if option.group == FILE and not option.repeats]
+            dropped = [name for name in dropped if name != "on"]
+            settings = with_options(settings, dict.fromkeys(dropped))
+        if data.second is None and settings.on:
+            settings, dropped = replace(settings, on=None), [*dropped, "on"]
+        files = data.tables(settings)
+        where = tuple(text for text in settings.where if any(file.has(split_filter(text)[0]) for file in files))
+        settings, dropped = replace(settings, where=where), dropped + ["where"] * (where != settings.where)
+        changes = _without_absent_columns(settings, data.load(settings).table)
+        dropped += [name for name in changes if name not in PER_MODEL]
+        unused = (
+            f" Not applied, or only in part: {', '.join(OPTIONS[name].flag for name in dropped)}." if dropped else ""
+        )
+        return replace(settings, **changes), [_OTHER_DATA + (unused or " All of them were applied.")]
+
+
+def _without_absent_columns(settings: Settings, table: Table) -> dict[str, Any]:
+    def is_there(name: str) -> bool:
+        return table.has(name) or all(table.has(part) for part in name.split(","))
+
+    changes: dict[str, Any] = {}
+    for option, value in settings.changed():
+        if option.is_column and not all(map(is_there, value if option.repeats else [value])):
+            changes[option.name] = tuple(filter(is_there, value)) if option.repeats else None
+    for name in PER_MODEL:
+        if "prediction" in changes and len(values := getattr(settings, name)) > 1:
+            changes[name] = tuple(v for v, model in zip(values, settings.prediction, strict=False) if is_there(model))
+    return changes

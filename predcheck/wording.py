@@ -1,0 +1,98 @@
+"""Numbers and lists as people read them."""
+
+import math
+from collections.abc import Iterable
+
+from metrics import Estimate, Metric
+
+UNDEFINED = "–"
+
+
+def _decimals(size: float) -> int:
+    """Three decimals around 1, fewer for large numbers, and enough for three digits of small ones."""
+    if size == 0:
+        return 3
+    magnitude = math.floor(math.log10(size))
+    return max(0, 3 - magnitude) if magnitude >= 0 else max(3, 1 - magnitude + (magnitude < -1))
+
+
+def number(value: float | None, decimals: int | None = None) -> str:
+    if value is None or not math.isfinite(value):
+        return UNDEFINED
+    decimals = _decimals(abs(value)) if decimals is None else decimals
+    text = f"{value:.2e}" if decimals > 7 or abs(value) >= 1e12 else f"{value:z,.{decimals}f}"
+    return text.replace("-", "−")
+
+
+def exact(value: float) -> str:
+    """With every digit, as a threshold must be."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def whole(value: float | None) -> str:
+    """A count; weighted ones keep a decimal."""
+    return UNDEFINED if value is None else number(value, 0 if abs(value - round(value)) < 1e-9 else 1)
+
+
+def per_100(share: float) -> str:
+    """Whole numbers, except where they would hide a small share or turn "nearly all" into "all"."""
+    value = 100 * share
+    if 0 < abs(value) < 9.95:
+        return number(value, max(1, -math.floor(math.log10(abs(value)))))
+    return number(value, 1 if 99.5 <= value < 100 else 0)
+
+
+def percent(share: float | None) -> str:
+    return UNDEFINED if share is None or not math.isfinite(share) else f"{per_100(share)}%"
+
+
+def level_name(level: float) -> str:
+    return f"{100 * level:g}% interval"
+
+
+def _shared_decimals(estimate: Estimate) -> int | None:
+    """The same for value and limits, and enough to tell the limits apart."""
+    if estimate.value is None or estimate.low is None or estimate.high is None or estimate.low == estimate.high:
+        return None
+    width = estimate.high - estimate.low
+    return max(_decimals(max(abs(estimate.value), min(width, 0.1))), -math.floor(math.log10(width)))
+
+
+def value_of(estimate: Estimate) -> str:
+    return number(estimate.value, _shared_decimals(estimate))
+
+
+def interval_of(estimate: Estimate) -> str:
+    if estimate.low is None:
+        return ""
+    decimals = _shared_decimals(estimate)
+    return f"{number(estimate.low, decimals)} to {number(estimate.high, decimals)}"
+
+
+def with_interval(estimate: Estimate) -> str:
+    return value_of(estimate) + (f" ({interval_of(estimate)})" if estimate.low is not None else "")
+
+
+def p_value(value: float | None) -> str:
+    return "" if value is None else "< 0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def reading(metric: Metric, estimate: Estimate) -> str:
+    """What this result says, in a sentence."""
+    if estimate.value is None:
+        return estimate.note or ""
+    value = estimate.value
+    return (metric.reading or metric.meaning).format(
+        value=value_of(estimate), percent=percent(value), per_100=per_100(value)
+    )
+
+
+def listing(items: Iterable[str], most: int = 8) -> str:
+    texts = list(items)
+    if len(texts) > most:
+        texts[most - 1 :] = [f"{len(texts) - most + 1:,} more"]
+    return " and ".join(filter(None, (", ".join(texts[:-1]), *texts[-1:])))
+
+
+def quoted(items: Iterable[str], most: int = 8) -> str:
+    return listing((f"'{item}'" for item in items), most)
