@@ -26,6 +26,8 @@ NOT_FINITE = "It has no finite value on these data."
 
 # Past this many independent rows the paired bootstrap and the influence function agree, and only one of them is quick.
 _LARGE_SAMPLE = 50_000
+# Below this many the paired bootstrap finds differences that are not there up to three times as often as it should.
+_SMALL_SAMPLE = 50
 
 _MISSING = {
     "probability": "predicted probabilities (see scale=)",
@@ -139,7 +141,7 @@ class Metric:
         if first and second:
             if self.paired and model.design.is_simple:
                 return self.paired(first, second, model, reference, level)
-            if self.paired or model.design.units > _LARGE_SAMPLE:
+            if self.paired or not _SMALL_SAMPLE <= model.design.units <= _LARGE_SAMPLE:
                 return robust_difference(first, second, level)
         return Estimate(value - other, note=NEEDS_BOOTSTRAP, awaits_bootstrap=True)
 

@@ -18,6 +18,10 @@ from metrics.intervals.statistic import ClosedForm, Statistic
 declare = declarer(BinarySample, topic="discrimination", bounds=(0, 1), ideal=1)
 
 BACKWARDS = "Below 0.5: the predictions rank backwards. Check which outcome is the event, and the scale."
+_LEAST_IN_PART = 10
+_TOO_FEW_IN_PART = (
+    f"No interval: this part of the curve rests on fewer than {_LEAST_IN_PART} individuals, so one would be too narrow."
+)
 
 
 @dataclass(frozen=True)
@@ -105,11 +109,16 @@ def average_precision(sample: BinarySample, _: Given) -> Statistic:
     return Statistic(sample.design.linear(value, gradient), LOGIT)
 
 
-def _area_from(floor: float, across: Floats, height: Floats) -> float:
-    """The area under a curve through ascending `across`, from `floor` to 1."""
+def _partial_area(
+    sample: BinarySample, members: Floats, floor: float, across: Floats, height: Floats
+) -> Statistic | float:
+    """The area under a curve from `floor` to 1, where `across` is an ascending share of the class of `members`."""
     first = int(np.searchsorted(across, floor, side="right"))
     at_floor = np.interp(floor, across[first - 1 : first + 1], height[first - 1 : first + 1])
-    return float(np.trapezoid(np.append(at_floor, height[first:]), np.append(floor, across[first:])))
+    area = float(np.trapezoid(np.append(at_floor, height[first:]), np.append(floor, across[first:])))
+    if dot(sample.design.count, members * (sample.design.weight > 0)) * (1 - floor) < _LEAST_IN_PART - 1e-9:
+        return Statistic(sample.design.linear(area, 0.0), withheld=_TOO_FEW_IN_PART)
+    return area
 
 
 _PARTIAL = {"reference": "McClish 1989, Medical Decision Making 9:190", "ideal": None}
@@ -122,10 +131,10 @@ _PARTIAL = {"reference": "McClish 1989, Medical Decision Making 9:190", "ideal":
     needs=("min_specificity",),
     **_PARTIAL,
 )
-def partial_auc_specificity(sample: BinarySample, given: Given) -> float:
+def partial_auc_specificity(sample: BinarySample, given: Given) -> Statistic | float:
     sample.require_both_classes()
-    table = sample.roc_table
-    return _area_from(given.number("min_specificity"), table.tn / table.tn[-1], table.tp / table.tp[0])
+    table, floor = sample.roc_table, given.number("min_specificity")
+    return _partial_area(sample, 1 - sample.observed, floor, table.tn / table.tn[-1], table.tp / table.tp[0])
 
 
 @declare(
@@ -135,7 +144,7 @@ def partial_auc_specificity(sample: BinarySample, given: Given) -> float:
     needs=("min_sensitivity",),
     **_PARTIAL,
 )
-def partial_auc_sensitivity(sample: BinarySample, given: Given) -> float:
+def partial_auc_sensitivity(sample: BinarySample, given: Given) -> Statistic | float:
     sample.require_both_classes()
-    table = sample.roc_table
-    return _area_from(given.number("min_sensitivity"), table.tp[::-1] / table.tp[0], table.tn[::-1] / table.tn[-1])
+    table, floor = sample.roc_table, given.number("min_sensitivity")
+    return _partial_area(sample, sample.observed, floor, table.tp[::-1] / table.tp[0], table.tn[::-1] / table.tn[-1])

@@ -58,8 +58,12 @@ def percentile_interval(
     bare = replace(estimate, awaits_bootstrap=False)
     if undefined > MOST_UNDEFINED * len(replicates):
         return replace(bare, note=f"No interval: undefined in {undefined} of {len(replicates)} resamples.")
-    # Order statistics at (resamples + 1) × tail: NumPy's default is too narrow for few resamples.
-    low, high = np.quantile(defined, [(1 - level) / 2, (1 + level) / 2], method="weibull")
+    if paired:
+        # Where two models tie in a resample, rounding must not hand the win to either.
+        defined[np.abs(defined) < 1e-12 * np.abs(defined).max()] = 0
+    # These order statistics leave out 0 just when the p-value is significant; interpolated quantiles would not.
+    rank = max(int((len(defined) + 1) * (1 - level) / 2 + 1e-9), 1)
+    low, high = np.sort(defined)[[rank - 1, -rank]]
     if high - low <= 1e-12 * abs(high):
         return replace(bare, note=NO_VARIANCE)
     method = " ".join(["paired"] * paired + ["cluster"] * (design.clusters is not None) + ["bootstrap, percentile"])

@@ -12,10 +12,14 @@ STEP = 1e-5
 HOLD_CENSORING_FIXED = ("uno_c", "wolbers_c")
 
 
+def has_gradient(metric, result):
+    return isinstance(result, Statistic) and not metric.key.startswith("partial_auc")
+
+
 def statistics_of(study):
     sample = study.sample()
     results = {metric: metric.compute(sample, study.given) for metric in study.metrics()}
-    return sample, {metric: result for metric, result in results.items() if isinstance(result, Statistic)}
+    return sample, {metric: result for metric, result in results.items() if has_gradient(metric, result)}
 
 
 def moved(sample, row, step):

@@ -71,6 +71,29 @@ def test_percentile_limits_and_p_value():
     assert [estimate.low, estimate.high, estimate.p_value] == pytest.approx([0.5, 190.5, 0.05])
 
 
+def test_ties_between_models_count_for_neither_however_they_round():
+    estimate = interval([1e-17] * 20 + [0.1] * 19, paired=True)
+    assert (estimate.low, estimate.p_value) == (0, 1)
+
+
+@pytest.mark.parametrize(("rows", "method"), [(49, "paired influence function"), (50, None)])
+def test_few_rows_are_compared_without_the_bootstrap(make_study, rows, method):
+    study = make_study("continuous", rows=rows)
+    model, reference = study.sample(), study.predicting(study.columns["whole"]).sample()
+    difference = metrics.rmse.compare(model, reference, (study.given, study.given))
+    assert (difference.method, difference.awaits_bootstrap) == (method, method is None)
+
+
+def test_a_partial_auc_that_rests_on_few_individuals_gets_no_interval():
+    observed, score = np.arange(200) % 2, np.random.default_rng(1).normal(size=200)
+    enough, few = (
+        metrics.partial_auc_sensitivity(observed, score, min_sensitivity=s, resamples=50) for s in (0.9, 0.91)
+    )
+    assert enough.low is not None
+    assert few.low is None
+    assert "fewer than 10" in few.note
+
+
 def test_undefined_resamples_are_counted_and_too_many_withhold_the_interval():
     some, many = (interval([np.nan] * undefined + list(range(100 - undefined))) for undefined in (10, 11))
     assert some.low is not None
