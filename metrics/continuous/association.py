@@ -1,5 +1,7 @@
 """Correlations, and the regression of observed on predicted."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from metrics.arrays import Floats, from_the_top, share
@@ -102,7 +104,9 @@ def pearson_within(sample: ContinuousSample, _: Given) -> Statistic:
     moments = Moments(sample.design, centred(sample.observed), centred(sample.predicted))
     if not (moments.observed_variance.value and moments.predicted_variance.value):
         raise Undefined("The observed or the predicted values do not vary within any group.")
-    return _fisher(moments.correlation, sample.design.n - np.count_nonzero(totals) - 2)
+    means = int(np.count_nonzero(totals))
+    statistic = _fisher(moments.correlation, sample.design.n - means - 2)
+    return replace(statistic, spent=means - 1) if sample.design.clusters is None else statistic
 
 
 @declare(

@@ -32,6 +32,8 @@ class Statistic:
     note: str | None = None
     withheld: str | None = None
     """Why there is no interval."""
+    spent: int = 0
+    """Degrees of freedom that went on group means, which the influence values of single rows do not show."""
 
 
 T_INTERVAL = ClosedForm("t", standard_errors.student)
@@ -60,7 +62,7 @@ def with_interval(statistic: Statistic, level: float, bounds: tuple[float, float
     if closed_form and linear.design.is_simple:
         name, error = closed_form.name, closed_form.error(linear)
     else:
-        name, error = influence_name(linear), standard_errors.robust(linear)
+        name, error = influence_name(linear), standard_errors.robust(linear, statistic.spent)
     low, high = statistic.link.limits(linear.value, quantile(level, error.freedom) * error.size)
     if not (has_spread(value, error) and -np.inf < low < high < np.inf):
         return Estimate(value, note=" ".join(filter(None, (statistic.note, NO_VARIANCE))))

@@ -121,6 +121,12 @@ def test_the_cluster_interval_of_a_mean_is_the_t_interval_of_equal_clusters_mean
     assert estimate.standard_error == pytest.approx(stats.sem(errors.mean(axis=1)))
 
 
+def test_the_weighted_interval_within_groups_allows_for_many_small_groups(make_study):
+    study = make_study("continuous", rows=2000).with_columns(groups=np.arange(2000) // 2)
+    named, robust = (each.estimates()["pearson_within"] for each in (study, study.with_columns(weights=np.ones(2000))))
+    assert robust.standard_error == pytest.approx(named.standard_error, rel=0.1)
+
+
 def test_copies_within_a_cluster_add_no_information(study):
     rows = np.arange(study.rows)
     once, thrice = (study.with_columns(clusters=rows).take(rows.repeat(times)).estimates() for times in (1, 3))
