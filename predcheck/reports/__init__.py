@@ -1,0 +1,92 @@
+"""An analysis as a file to pass on: a web page, a Word document, or its numbers and figures."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from metrics.errors import InputError
+from predcheck.analysis import Analysis
+from predcheck.reports.privacy import privacy_sentence
+from predcheck.reports.progress import Stages
+from predcheck.settings import Settings
+
+
+@dataclass(frozen=True)
+class Format:
+    label: str
+    mime: str
+    writer: str
+    """The module whose `build` makes the file. It is imported only then, with the library that it needs."""
+    holds: str
+    has_curves: bool = True
+
+    def contents(self, settings: Settings) -> str:
+        return f"{self.holds} {privacy_sentence(settings, self.has_curves)}"
+
+
+_OFFICE = "application/vnd.openxmlformats-officedocument"
+FORMATS = {
+    ".html": Format(
+        "Web page",
+        "text/html",
+        "web_page",
+        "Results, figures and methods with the live slider, in one file that works offline and prints to PDF.",
+    ),
+    ".docx": Format(
+        "Word",
+        f"{_OFFICE}.wordprocessingml.document",
+        "word",
+        "The flow of rows, results with intervals, captioned figures, and methods with references, for a manuscript.",
+    ),
+    ".xlsx": Format(
+        "Excel",
+        f"{_OFFICE}.spreadsheetml.sheet",
+        "workbook",
+        "Every result and comparison, and the numbers behind each table and figure, at full precision.",
+    ),
+    ".csv": Format(
+        "Results as CSV",
+        "text/csv",
+        "long_tables",
+        "One row for each model, group and metric, at full precision.",
+        has_curves=False,
+    ),
+    ".zip": Format(
+        "Tables and figures",
+        "application/zip",
+        "archive",
+        "A CSV file for every table and curve, at full precision, and each figure as SVG and 300 dpi PNG.",
+    ),
+}
+
+
+def _format(extension: str) -> Format:
+    if extension.lower() not in FORMATS:
+        found = f"not {extension}" if extension else "which gives its format"
+        raise InputError(f"The name of a report must end in one of {', '.join(FORMATS)}, {found}.")
+    return FORMATS[extension.lower()]
+
+
+def build_report(analysis: Analysis, extension: str) -> bytes:
+    """Made in memory. `analysis.progress` hears the share of the whole that is done, and may raise to cancel."""
+    writer, stages = import_module(f"{__name__}.{_format(extension).writer}"), Stages(analysis.progress)
+    content: bytes = writer.build(analysis.waiting(stages.within), stages)
+    stages.finish()
+    return content
+
+
+def write_report(analysis: Analysis, path: Path) -> None:
+    """An earlier file of this name is replaced only by a complete report."""
+    _format(path.suffix)
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+    content, unfinished = build_report(analysis, path.suffix), path.with_name(f"{path.name}.part")
+    try:
+        unfinished.write_bytes(content)
+        unfinished.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    finally:
+        with suppress(OSError):
+            unfinished.unlink()

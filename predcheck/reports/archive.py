@@ -1,0 +1,41 @@
+"""A ZIP file with a CSV for every table and curve, and each figure as an image."""
+
+import io
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+
+from predcheck.analysis import Analysis
+from predcheck.figures.matplotlib_drawing import COLUMN_WIDTHS, image, printable
+from predcheck.reports.long_tables import comparisons_table, csv_bytes, results_table
+from predcheck.reports.outline import Outline
+from predcheck.reports.progress import Stages
+from predcheck.sections.blocks import Figure, frame
+
+
+def _files(analysis: Analysis, stages: Stages) -> dict[str, bytes]:
+    stages.begin(until=0.5)
+    files = {"results.csv": csv_bytes(results_table(analysis))}
+    if len(comparisons := comparisons_table(analysis)):
+        files["comparisons.csv"] = csv_bytes(comparisons)
+    outline, contents = Outline(analysis, stages, until=0.7), []
+    for item in stages.each(outline.items, until=1):
+        # Users' names stay out of file names, where they could mean a folder or be forbidden.
+        kind, number = outline.labels[item].lower().split()
+        stem = f"{kind}_{int(number):02}_{item.name}"
+        files[f"data/{stem}.csv"] = csv_bytes(item.data())
+        if isinstance(item, Figure):
+            width = COLUMN_WIDTHS["Double column" if item.chart.y.ticks else "Single column"]
+            files |= {f"figures/{stem}.{form}": image(item.chart, form, width) for form in ("svg", "png")}
+        contents.append((stem, outline.title_of(item), item.caption if isinstance(item, Figure) else ""))
+    files["contents.csv"] = csv_bytes(frame(contents, ["name", "title", "caption"])())
+    files["methods.txt"] = printable("\n\n".join(text.text for text in outline.plain_text()) + "\n").encode()
+    return files
+
+
+def build(analysis: Analysis, stages: Stages) -> bytes:
+    content = io.BytesIO()
+    with ZipFile(content, "w") as archive:
+        for name, data in _files(analysis, stages).items():
+            entry = ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, data, ZIP_STORED if name.endswith(".png") else ZIP_DEFLATED)
+    return content.getvalue()

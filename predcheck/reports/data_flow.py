@@ -1,0 +1,61 @@
+"""From the rows in the files to the rows and events that were analysed."""
+
+from collections.abc import Iterator
+
+from predcheck import notes, wording
+from predcheck.analysis import Analysis
+from predcheck.reports.chapters import place_of
+from predcheck.reports.privacy import shown_settings
+from predcheck.results import size_of
+from predcheck.samples import Focus
+from predcheck.sections.blocks import Block, Grid, Text, frame
+from predcheck.sections.view import View
+
+
+def _steps(analysis: Analysis) -> Iterator[tuple[str, float]]:
+    study, settings = analysis.study, shown_settings(analysis)
+    for table in analysis.data.tables(settings):
+        yield f"Rows read from {table.name}", len(table)
+    joined = study.loaded.joined
+    if joined and settings.on:
+        for status, ids in joined.account()["status"].value_counts(sort=False).items():
+            yield f"IDs {status}", int(ids)
+    narrowing = ["joining the files"] * bool(joined)
+    narrowing += [f"keeping only {wording.listing(settings.where)}"] * bool(settings.where)
+    if narrowing:
+        yield f"Rows after {' and '.join(narrowing)}", len(study.table)
+    for each in study.left_out:
+        yield f"Rows left out: {each.reason}", len(each.rows)
+    yield "Rows analysed", len(study.used)
+
+
+def _sizes(analysis: Analysis) -> Iterator[tuple[str, float]]:
+    study, settings = analysis.study, analysis.settings
+    horizons = {analysis.horizon(model): model for model in range(len(study.models))}
+    for cell in (cell for cell in study.cells if cell[2] is None):
+        view = View(analysis, Focus(0, *cell))
+        place = f" ({place_of(view)})" if place_of(view) else ""
+        if place or settings.count or settings.repeat:
+            each = " in each repeat" * bool(settings.repeat)
+            yield f"{'Records' if settings.cluster else 'Individuals'}{each}{place}", size_of(analysis, view.focus)[0]
+        if settings.cluster:
+            yield f"Clusters in '{settings.cluster}'{place}", view.sample.design.units
+        for horizon, model in horizons.items():
+            if (events := size_of(analysis, view.at(model=model).focus)[1]) is not None:
+                yield f"With the event{f' by time {horizon:g}' if horizon else ''}{place}", events
+
+
+def data_flow(analysis: Analysis) -> Iterator[Block]:
+    study = analysis.study
+    yield Text(notes.reading_sentence(analysis))
+    steps = [*_steps(analysis), *_sizes(analysis)]
+    rows = [[step, wording.whole(size)] for step, size in steps]
+    yield Grid("data_flow", "Flow of data", ["Step", "Number"], rows, frame(steps, ["step", "number"]))
+    remarks = notes.data_notes(analysis) if analysis.settings.individual_data else list(study.notes)
+    if not analysis.settings.individual_data and any(file.notes for file in analysis.data.tables(analysis.settings)):
+        remarks.append("Notes on reading the file are left out, since they can name rows. The command prints them.")
+    if study.loaded.joined and not (analysis.settings.on or analysis.settings.individual_data):
+        remarks.append("The two files were joined row by row.")
+    if analysis.settings.repeat:
+        remarks.append("Figures, and the tables at a threshold, show the first repeat; other results are means.")
+    yield from (Text(remark, "aside") for remark in remarks)

@@ -1,0 +1,40 @@
+"""The long tables of results and comparisons, as a report may show them. The first is the CSV report."""
+
+from typing import TYPE_CHECKING, Any
+
+from predcheck import results
+from predcheck.analysis import Analysis
+from predcheck.reports.privacy import smallest_group
+from predcheck.reports.progress import Stages
+from predcheck.spreadsheet_text import to_csv
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def _without_small_groups(analysis: Analysis, rows: list[dict[str, Any]], columns: tuple[str, ...]) -> "pd.DataFrame":
+    least = smallest_group(analysis.settings)
+    kept = [row for row in rows if row["group"] is None or row["n"] >= least]
+    if len(kept) < len(rows):
+        note = f"Groups of fewer than {least} are not listed. Include individual data (--individual-data) to list them."
+        kept.append(dict.fromkeys(columns) | {"note": note})
+    return results.as_frame(kept, columns)
+
+
+def results_table(analysis: Analysis) -> "pd.DataFrame":
+    return _without_small_groups(analysis, results.result_rows(analysis), results.RESULT_COLUMNS)
+
+
+def comparisons_table(analysis: Analysis) -> "pd.DataFrame":
+    return _without_small_groups(analysis, results.comparison_rows(analysis), results.COMPARISON_COLUMNS)
+
+
+def csv_bytes(table: "pd.DataFrame") -> bytes:
+    """Excel reads a file as UTF-8 only after a byte order mark, which plain ASCII is spared."""
+    text = to_csv(table)
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig", errors="replace")
+
+
+def build(analysis: Analysis, stages: Stages) -> bytes:
+    stages.begin(until=1)
+    return csv_bytes(results_table(analysis))

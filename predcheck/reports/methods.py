@@ -1,0 +1,210 @@
+"""The statistical methods, written from the settings and from the intervals that were actually computed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from importlib.metadata import PackageNotFoundError, version
+
+from metrics import CATALOGUE, Metric
+from metrics.binary.operating_points import CELLS
+from predcheck import wording
+from predcheck.analysis import Analysis, Request
+from predcheck.notes import rule_sign
+from predcheck.reports.chapters import place_of, strata, views_for
+from predcheck.samples.predictions import MEANINGS
+from predcheck.sections.threshold import event_phrase, threshold_origin
+
+_LEAD_INS = {
+    "discrimination": "Discrimination was measured by",
+    "calibration": "Calibration was assessed by",
+    "overall": "Overall performance was measured by",
+    "threshold": "Classification was described by",
+    "selection": "Selection was judged by",
+    "liability": "Effect size was expressed as",
+    "lr": "Partial and whole breeding values were compared by",
+}
+
+
+def _all_of(items: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(items))
+    return wording.listing(distinct, len(distinct))
+
+
+def software() -> str:
+    try:
+        return f"predcheck {version('predcheck')}"
+    except PackageNotFoundError:
+        return "predcheck"
+
+
+class Methods:
+    """`references` are numbered in the order in which `paragraphs` cite them."""
+
+    def __init__(self, analysis: Analysis, shown: set[str]) -> None:
+        """`shown` names the tables and figures in the report."""
+        self._analysis, self._settings, self._shown = analysis, analysis.settings, shown
+        self._strata = strata(analysis)
+        self._views = [
+            model.at(target=target)
+            for stratum in self._strata
+            for model in stratum.models
+            for target in (None, *analysis.study.targets)
+        ]
+        self.references: list[str] = []
+        parts = ([*self._outcome(), *self._rows()], [*self._measures(), *self._decisions()], self._uncertainty())
+        self.paragraphs = [" ".join(sentences) for sentences in parts]
+
+    def _cite(self, reference: str) -> str:
+        sources = reference.split("; ") if reference else []
+        self.references += [source for source in sources if source not in self.references]
+        return f" [{', '.join(str(self.references.index(source) + 1) for source in sources)}]" if sources else ""
+
+    def _outcome(self) -> Iterator[str]:
+        study, settings, first = self._analysis.study, self._settings, self._strata[0]
+        models = _all_of(f"'{name}'" for name in study.models)
+        if study.kind == "continuous":
+            targets = [f"the measured outcome '{settings.outcome}'"] * bool(settings.outcome)
+            targets += [f"breeding values from the whole data ('{settings.whole}')"] * bool(settings.whole)
+            yield f"The predictions in {models} were evaluated against {_all_of(targets)}."
+            return
+        if study.kind == "categorical":
+            classes = f"{len(study.classes)} {'ordered ' * first.sample.ordered}classes"
+            yield f"The predictions in {models} were evaluated against '{settings.outcome}', an outcome in {classes}."
+            yield "Each class was also evaluated against all the others."
+            return
+        meanings = defaultdict(list)
+        for model in first.models:
+            by = f", by time {model.horizon:g}" if model.horizon else ""
+            meanings[MEANINGS[self._analysis.scale(model.focus.model)] + by].append(f"'{model.name}'")
+        read = "; ".join(f"{_all_of(names)} as {meaning}" for meaning, names in meanings.items())
+        yield f"The event was '{settings.outcome}' = '{study.event}'. The predictions were read as follows: {read}."
+        if study.kind == "survival":
+            unit = f"in {settings.time_unit} from '{settings.entry}' to" if settings.entry else "in the units of"
+            yield f"Follow-up time was measured {unit} '{settings.time}'."
+            if first.sample.competing:
+                yield "Competing events were allowed for: observed risks are Aalen-Johansen estimates."
+            else:
+                yield "Observed risks are Kaplan-Meier estimates."
+            if any(view.horizon for view in self._views):
+                yield (
+                    "The AUC, Brier score and threshold metrics at a horizon are weighted by the inverse probability "
+                    "of remaining uncensored, which assumes that censoring is unrelated to risk."
+                )
+
+    def _rows(self) -> Iterator[str]:
+        study, settings = self._analysis.study, self._settings
+        if left_out := len(study.table) - len(study.used):
+            yield (
+                f"Rows that lacked a usable value in any column of the analysis were left out for every model "
+                f"({left_out:,} of {len(study.table):,}); nothing was imputed."
+            )
+        else:
+            yield f"All {len(study.used):,} rows had every value needed."
+        sentences = {
+            "count": "Each row stood for the number of individuals in '{}'.",
+            "weight": "Rows were weighted by '{}'.",
+            "cluster": "Rows that share a value of '{}' were treated as one cluster in intervals and tests.",
+            "trait": "Each trait in '{}' was analysed on its own.",
+            "split": "Each part of '{}' was evaluated on its own, and none were pooled.",
+            "repeat": "Each repeat in '{}' was evaluated on its own, and the results were averaged.",
+        }
+        yield from (text.format(column) for name, text in sentences.items() if (column := getattr(settings, name)))
+        if settings.by:
+            yield f"Results were also computed within each group of {' by '.join(f'{name!r}' for name in settings.by)}."
+        if "random_effects" in self._shown:
+            yield "Groups were summarised by random-effects meta-analysis (REML, with the Hartung-Knapp interval)."
+
+    def _measures(self) -> Iterator[str]:
+        metrics = [metric for view in self._views for metric in view.metrics.values() if metric.key not in CELLS]
+        for topic, lead_in in _LEAD_INS.items():
+            by_reference: dict[str, list[str]] = defaultdict(list)
+            for metric in metrics:
+                if metric.topic == topic:
+                    by_reference[metric.reference].append(metric.label)
+            if by_reference:
+                cited = (_all_of(labels) + self._cite(reference) for reference, labels in by_reference.items())
+                yield f"{lead_in} {'; '.join(cited)}."
+        if "decision_curve" in self._shown:
+            reference = self._cite(CATALOGUE["binary", "net_benefit"].reference)
+            yield f"Clinical usefulness was assessed by decision curve analysis{reference}."
+        if "recalibration" in self._shown:
+            yield "Apart from the evaluation, the risks were updated by logistic recalibration, with cross-validation."
+
+    def _thresholds(self) -> Iterator[str]:
+        views = [view for stratum in self._strata for view in views_for("explore", stratum)]
+        origins, rules = [], defaultdict(list)
+        for view in views:
+            if (threshold := self._analysis.given(view.focus).threshold) is not None:
+                origins.append(threshold_origin(view))
+                rule = f"'{view.name}' {rule_sign(self._analysis, view.focus)} {wording.exact(threshold)}"
+                target = event_phrase(view) if view.focus.target else None
+                rules[rule].append(", ".join(filter(None, (target, place_of(view)))))
+        if views and self._analysis.study.kind == "continuous":
+            yield f"For classification, the event was {event_phrase(views[0])}."
+        if rules:
+            is_alike = not self._settings.cut or not any(any(places) for places in rules.values())
+            stated = (rule if is_alike else f"{rule} ({'; '.join(places)})" for rule, places in rules.items())
+            yield f"A prediction counted as positive when {_all_of(stated)}."
+            yield from dict.fromkeys(origins)
+        elif views:
+            yield (
+                "No threshold was given beforehand. The one shown was chosen on these data, for illustration, to flag "
+                "as many as have the event."
+            )
+
+    def _decisions(self) -> Iterator[str]:
+        settings = self._settings
+        yield from self._thresholds()
+        if "optimism" in self._shown:
+            yield "The optimism of that choice was estimated by choosing again in each bootstrap resample."
+        if "two_cuts" in self._shown:
+            needs = {"sensitivity": settings.min_sensitivity, "specificity": settings.min_specificity}
+            aims = (f"a {name} of {100 * value:g}%" for name, value in needs.items() if value is not None)
+            yield f"Cuts that rule out or rule in were chosen on the data, to reach {_all_of(aims)}."
+        if "selection" in self._shown:
+            direction = "lowest" if settings.lower_is_better else "highest"
+            share = f"{100 * settings.top:g}% " if settings.top else ""
+            yield f"Selection kept the {share or 'individuals '}with the {direction} predictions."
+        needed = {need for view in self._views for metric in view.metrics.values() for need in metric.needs}
+        scale = f" on the {settings.heritability_scale} scale" * (self._analysis.study.kind == "binary")
+        assumptions = {
+            "prevalence": "a population prevalence of {:g}",
+            "heritability": "a heritability of {:g}" + scale,
+            "genetic_variance": "a genetic variance of {:g}",
+        }
+        if assumed := [text.format(getattr(settings, name)) for name, text in assumptions.items() if name in needed]:
+            yield f"The analysis took as known {_all_of(assumed)}."
+
+    def _by_method(self, requests: list[Request]) -> dict[str, list[Metric]]:
+        found = self._analysis.estimates(requests)
+        metrics = defaultdict(list)
+        for request, estimate in zip(requests, found, strict=True):
+            if estimate.method:
+                metrics[estimate.method.partition("; mean of")[0]].append(request.metric)
+        return metrics
+
+    def _uncertainty(self) -> Iterator[str]:
+        analysis, settings = self._analysis, self._settings
+        singles = self._by_method([Request(m, view.focus) for view in self._views for m in view.metrics.values()])
+        pairs = [each for view in self._views if not view.focus.target for each in analysis.comparisons(view.focus)]
+        paired = self._by_method(pairs)
+        if singles:
+            yield f"Intervals are {100 * settings.level:g}% confidence intervals, by these methods: {_listed(singles)}."
+        if paired:
+            references = _all_of(f"'{analysis.study.models[each.sides[1].model]}'" for each in pairs)
+            yield f"Models were compared with {references} on the same rows: {_listed(paired)}."
+            yield "P-values are two-sided and are not adjusted for multiple testing."
+        if any("bootstrap" in method for method in (*singles, *paired)) or "optimism" in self._shown:
+            yield f"The bootstrap used {settings.resamples:,} resamples, with seed {settings.seed}."
+        yield f"The analysis was done with {software()}."
+
+
+def _listed(by_method: dict[str, list[Metric]]) -> str:
+    return "; ".join(
+        f"{_bracketed(method)} for {_all_of(metric.label for metric in metrics)}"
+        for method, metrics in by_method.items()
+    )
+
+
+def _bracketed(method: str) -> str:
+    name, _, detail = method.partition(", ")
+    return f"{name} ({detail})" if detail else name

@@ -1,0 +1,91 @@
+"""A whole report as chapters of blocks, with its tables and figures numbered alike in every format."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from predcheck import wording
+from predcheck.analysis import Analysis
+from predcheck.reports import checklists
+from predcheck.reports.chapters import Chapter, result_chapters
+from predcheck.reports.data_flow import data_flow
+from predcheck.reports.methods import Methods, software
+from predcheck.reports.privacy import privacy_sentence, shown_settings
+from predcheck.reports.progress import Stages
+from predcheck.reports.reproduce import command_line, python_call
+from predcheck.reports.tooltips import glossary
+from predcheck.sections.blocks import Block, Download, Figure, Grid, Text, flattened
+
+Item = Grid | Figure | Download
+HALF_WIDTH, FIGURE_WIDTH, FULL_WIDTH = 82.0, 120.0, 170.0
+"""In millimetres, on a page whose text is `FULL_WIDTH` wide."""
+
+
+def figure_width(figure: Figure, is_paired: bool) -> float:
+    """A figure with a name on each row needs the whole page."""
+    return HALF_WIDTH if is_paired else FULL_WIDTH if figure.chart.y.ticks else FIGURE_WIDTH
+
+
+def _repeating(analysis: Analysis) -> Iterator[Block]:
+    settings = shown_settings(analysis)
+    yield Text(f"In the folder that holds the data, with {software()}, this command gives the same numbers:")
+    yield Text(command_line(analysis, settings), "formula")
+    yield Text("So does this in Python:")
+    yield Text(python_call(analysis, settings), "formula")
+    yield Text(f"Digest of the data, as in a settings file: {analysis.data.digest(analysis.settings)}", "aside")
+
+
+class Outline:
+    def __init__(self, analysis: Analysis, stages: Stages, until: float) -> None:
+        self.title = f"Evaluation of {wording.quoted(analysis.study.models, 4)}"
+        self.notice = f"This report was made by {software()}. {privacy_sentence(analysis.settings)}"
+        self.chapters: list[Chapter] = []
+        self.labels: dict[Item, str] = {}
+        self._subjects: dict[Item, str] = {}
+        self._counts: Counter[str] = Counter()
+
+        self._add(Chapter("Data", list(data_flow(analysis))), *result_chapters(analysis, stages, until - 0.05))
+        self.items = list(self.labels)
+        """The tables and figures of results, which have numbers behind them."""
+        by_name = defaultdict(list)
+        for item, label in self.labels.items():
+            by_name[item.name].append(label)
+        stages.begin(until)
+        methods = Methods(analysis, set(by_name))
+        self.prose = [
+            Chapter(checklists.METHODS, [Text(paragraph) for paragraph in methods.paragraphs]),
+            Chapter("References", [Text(f"[{n}] {text}.", "aside") for n, text in enumerate(methods.references, 1)], 2),
+            Chapter(checklists.REPEATING, list(_repeating(analysis))),
+        ]
+        """The chapters that files of numbers carry too."""
+        terms = glossary(block for chapter in self.chapters for block in chapter.blocks)
+        self._add(*self.prose, Chapter("Terms", [terms]))
+        if checklists.is_clinical(analysis):
+            self._add(Chapter("Reporting checklists", list(checklists.checklists(by_name))))
+
+    def _add(self, *chapters: Chapter) -> None:
+        for chapter in chapters:
+            self.chapters.append(chapter)
+            for block in flattened(chapter.blocks):
+                if isinstance(block, Item):
+                    kind = {Grid: "Table", Figure: "Figure", Download: "List"}[type(block)]
+                    self._counts[kind] += 1
+                    self.labels[block], self._subjects[block] = f"{kind} {self._counts[kind]}", chapter.subject
+
+    def title_of(self, item: Item) -> str:
+        """Enough to place it when it is lifted out of the report."""
+        subject = self._subjects[item]
+        return f"{item.title}: {subject}" if subject else item.title
+
+    def numbered(self, grid: Grid) -> Grid:
+        return replace(grid, title=f"{self.labels[grid]}. {self.title_of(grid)}")
+
+    def pointer_to(self, download: Download) -> Text:
+        return Text(f"{download.title}: see {self.labels[download]} in the Excel or ZIP report.", "aside")
+
+    def plain_text(self) -> Iterator[Text]:
+        """The title and the prose, for a file that is otherwise numbers."""
+        yield from (Text(self.title, "heading"), Text(self.notice))
+        for chapter in self.prose:
+            yield Text(chapter.title, "heading")
+            yield from (block for block in chapter.blocks if isinstance(block, Text))

@@ -1,0 +1,39 @@
+"""What a report holds back unless the user includes individual data."""
+
+from dataclasses import replace
+
+from predcheck.analysis import Analysis
+from predcheck.sections.view import SMALLEST_GROUP
+from predcheck.settings import Settings
+from predcheck.tables.filtering import split_filter
+from predcheck.tables.names import name_key
+
+
+def smallest_group(settings: Settings) -> int:
+    return 1 if settings.individual_data else SMALLEST_GROUP
+
+
+def privacy_sentence(settings: Settings, has_curves: bool = True) -> str:
+    if settings.individual_data:
+        if not has_curves:
+            return "It holds no IDs, but a very small group's results can show an individual's values."
+        return "It includes individual data: IDs or row numbers, and individuals' predictions and outcomes."
+    merged = f", curves and plots are merged into steps or bins of at least {SMALLEST_GROUP}," * has_curves
+    return (
+        f"It holds no individual data: there are no IDs or row numbers{merged} and groups of fewer than "
+        f"{SMALLEST_GROUP} have no results of their own."
+    )
+
+
+def shown_settings(analysis: Analysis) -> Settings:
+    """The settings, less the IDs that a filter on an ID column would name."""
+    settings = analysis.settings
+    if settings.individual_data:
+        return settings
+    columns = (settings.id, settings.cluster, *(settings.on or "").split("="))
+    naming = {name_key(column) for column in columns if column}
+    filters = (
+        f"{column}={'(withheld)' if name_key(column) in naming else value}"
+        for column, value in map(split_filter, settings.where)
+    )
+    return replace(settings, where=tuple(dict.fromkeys(filters)))

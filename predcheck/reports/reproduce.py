@@ -1,0 +1,66 @@
+"""The command and the Python call that repeat an analysis. Files are named without their folders."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+from predcheck.analysis import Analysis
+from predcheck.settings import AUTOMATIC, Settings
+from predcheck.sources import Source
+from predcheck.tables import Table
+
+_BARE = re.compile(r"[A-Za-z0-9_./=+-]+")
+_LIVE_IN_DOUBLE_QUOTES = re.compile(r'[$`"!\\“”„]')
+
+
+def _quoted(word: str) -> str:
+    """Double quotes mean the same in every shell. Where they cannot serve, single ones do in all but cmd.exe."""
+    if _BARE.fullmatch(word):
+        return word
+    return shlex.quote(word) if _LIVE_IN_DOUBLE_QUOTES.search(word) else f'"{word}"'
+
+
+def _file_word(source: Source) -> str:
+    name = f"{source.name}.csv" if isinstance(source.content, Table) else source.name
+    return _quoted(f"./{name}" if name.startswith("-") else name)
+
+
+def _option_words(settings: Settings) -> Iterator[str]:
+    for option, chosen in settings.changed():
+        if option.type is bool:
+            yield option.flag
+            continue
+        for value in chosen if option.repeats else [chosen]:
+            text = AUTOMATIC if value is None else str(value)
+            # On its own, a value that starts with a hyphen would be read as another option.
+            yield _quoted(f"{option.flag}={text}") if text.startswith("-") else f"{option.flag} {_quoted(text)}"
+
+
+def command_line(analysis: Analysis, settings: Settings | None = None) -> str:
+    """With `settings`, those are written in place of the analysis's own."""
+    data = analysis.data
+    join = ["--join", _file_word(data.second)] if data.second else []
+    return " ".join(
+        ["predcheck evaluate", _file_word(data.first), *join, *_option_words(settings or analysis.settings)]
+    )
+
+
+def _file_argument(source: Source, variable: str) -> str:
+    return variable if isinstance(source.content, Table) else repr(source.name)
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, tuple):
+        return repr(value[0] if len(value) == 1 and value[0] is not None else list(value))
+    return repr(value)
+
+
+def python_call(analysis: Analysis, settings: Settings | None = None) -> str:
+    data = analysis.data
+    arguments = [_file_argument(data.first, "data")]
+    if data.second:
+        arguments.append(f"join={_file_argument(data.second, 'second_table')}")
+    arguments += [f"{option.name}={_literal(value)}" for option, value in (settings or analysis.settings).changed()]
+    listed = "".join(f"    {argument},\n" for argument in arguments)
+    return f"import predcheck\n\nanalysis = predcheck.evaluate(\n{listed})\nprint(analysis.results)"

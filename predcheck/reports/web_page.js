@@ -1,0 +1,9 @@
+// Without this script, and in print, the still tables and figures stand in for each slider.
+for (const holder of document.querySelectorAll(".interactive")) {
+  mount(holder.querySelector(".live"), JSON.parse(holder.querySelector("script").textContent), null);
+  const toggle = holder.querySelector(".toggle");
+  toggle.hidden = false;
+  toggle.addEventListener("click", () => {
+    toggle.ariaExpanded = String(toggle.ariaExpanded !== "true");
+  });
+}

@@ -1,0 +1,95 @@
+"""One HTML file, with its sliders, that asks the network for nothing."""
+
+import base64
+import hashlib
+import json
+from html import escape
+from importlib.resources import files
+
+from predcheck.analysis import Analysis
+from predcheck.figures.matplotlib_drawing import image, printable
+from predcheck.markup import EXPLORER_SCRIPT, EXPLORER_STYLES, STYLES, block_html
+from predcheck.reports.outline import Outline, figure_width
+from predcheck.reports.progress import Stages
+from predcheck.reports.tooltips import footnote
+from predcheck.sections.blocks import Beside, Block, Download, Explorer, Figure, Grid, Text
+
+_ROWS_KEPT_TOGETHER = 16
+_LONGEST_NUMBER = 45
+
+
+def _own(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()
+
+
+def _figure(outline: Outline, figure: Figure, is_paired: bool = False) -> str:
+    width, title = figure_width(figure, is_paired), escape(outline.title_of(figure))
+    source = f"data:image/svg+xml;base64,{_base64(image(figure.chart, 'svg', width))}"
+    return (
+        f'<figure><img alt="{title}" style="--width: {width:g}mm" src="{source}">'
+        f"<figcaption><b>{outline.labels[figure]}. {title}.</b> {escape(figure.caption)}</figcaption></figure>"
+    )
+
+
+def _grid(outline: Outline, grid: Grid) -> str:
+    has_prose = any(len(cell) > _LONGEST_NUMBER for row in grid.rows for cell in row[1 : len(row) - grid.remarks])
+    classes = " ".join(["short"] * (len(grid.rows) <= _ROWS_KEPT_TOGETHER) + ["prose"] * has_prose)
+    note = block_html(Text(text, "aside")) if (text := footnote(grid)) else ""
+    return f'<div class="{classes}">{block_html(outline.numbered(grid))}{note}</div>'
+
+
+def _explorer(outline: Outline, explorer: Explorer) -> str:
+    # With no "<" in it, no label can end the script element.
+    payload = json.dumps(explorer.payload(), allow_nan=False, separators=(",", ":")).replace("<", "\\u003c")
+    still = "".join(_block(outline, block) for block in explorer.still)
+    return (
+        f'<div class="interactive"><script type="application/json">{payload}</script><div class="live"></div>'
+        '<button class="toggle" aria-expanded="false" hidden>Tables and figures at the starting position</button>'
+        f'<div class="still">{still}</div></div>'
+    )
+
+
+def _block(outline: Outline, block: Block) -> str:
+    match block:
+        case Figure():
+            return _figure(outline, block)
+        case Grid():
+            return _grid(outline, block)
+        case Download():
+            return block_html(outline.pointer_to(block))
+        case Explorer():
+            return _explorer(outline, block)
+        case Beside([Figure() as first, Figure() as second]):
+            return f'<div class="pair">{_figure(outline, first, True)}{_figure(outline, second, True)}</div>'
+        case Beside():
+            return "".join(_block(outline, part) for part in block.blocks)
+    return block_html(block)
+
+
+def build(analysis: Analysis, stages: Stages) -> bytes:
+    outline, body, links = Outline(analysis, stages, until=0.75), [], []
+    for number, chapter in enumerate(stages.each(outline.chapters, until=1)):
+        tag, title = f"h{chapter.level + 1}", escape(chapter.title)
+        links += [f'<a href="#chapter-{number}">{title}</a>'] * (chapter.level == 1)
+        body.append(f'<{tag} id="chapter-{number}">{title}</{tag}>')
+        body += [_block(outline, block) for block in chapter.blocks]
+    script = f"{EXPLORER_SCRIPT}\n{_own('web_page.js')}"
+    policy = (
+        "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; "
+        f"script-src 'sha256-{_base64(hashlib.sha256(script.encode()).digest())}'"
+    )
+    lines = (
+        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">',
+        f"<title>{escape(outline.title)}</title><style>{STYLES}{EXPLORER_STYLES}{_own('web_page.css')}</style></head>",
+        f'<body><main class="pc"><h1>{escape(outline.title)}</h1>{block_html(Text(outline.notice, "aside"))}',
+        f'<nav aria-label="Contents">{"".join(links)}</nav>',
+        *body,
+        f'</main><script type="module">{script}</script></body></html>\n',
+    )
+    return printable("\n".join(lines)).encode()
