@@ -52,6 +52,11 @@ class Jobs:
         self._asked = set()
 
     @property
+    def has_open_requests(self) -> bool:
+        """Whether the page being drawn lacks a result that it asked for."""
+        return not self._asked.isdisjoint(self._jobs)
+
+    @property
     def waiting(self) -> list[Job]:
         """Jobs whose results the page does not show yet."""
         return list(self._jobs.values())

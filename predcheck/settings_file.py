@@ -59,7 +59,7 @@ class Saved:
         files = data.tables(settings)
         where = tuple(text for text in settings.where if any(file.has(split_filter(text)[0]) for file in files))
         settings, dropped = replace(settings, where=where), dropped + ["where"] * (where != settings.where)
-        changes = _without_absent_columns(settings, data.load(settings).table)
+        changes = without_absent_columns(settings, data.load(settings).table)
         dropped += [name for name in changes if name not in PER_MODEL]
         unused = (
             f" Not applied, or only in part: {', '.join(OPTIONS[name].flag for name in dropped)}." if dropped else ""
@@ -67,7 +67,7 @@ class Saved:
         return replace(settings, **changes), [_OTHER_DATA + (unused or " All of them were applied.")]
 
 
-def _without_absent_columns(settings: Settings, table: Table) -> dict[str, Any]:
+def without_absent_columns(settings: Settings, table: Table) -> dict[str, Any]:
     def is_there(name: str) -> bool:
         return table.has(name) or all(table.has(part) for part in name.split(","))
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 class Text:
     text: str
     role: str = "plain"
-    """`lead` for the answer, `heading`, `doubt` for a caution, `aside` for small print, or `formula`."""
+    """`lead` for the answer, `heading`, `doubt` for a caution, `refusal`, `aside` for small print, or `formula`."""
 
 
 class Term(str):

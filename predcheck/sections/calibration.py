@@ -26,16 +26,17 @@ def _side_of_one(estimate: Estimate, below: str, above: str) -> str | None:
     return below if estimate.high < 1 else above if estimate.low > 1 else None
 
 
-def verdict(view: View) -> str:
-    """Only what the intervals support."""
-    ratio, slope = view.estimate("oe_ratio"), view.estimate("calibration_slope")
-    faults = [
-        _side_of_one(ratio, "too high overall", "too low overall"),
-        _side_of_one(slope, "too extreme", "too cautious"),
-    ]
-    if any(faults):
-        return f"The risks from '{view.name}' are {wording.listing(filter(None, faults))}."
-    if ratio.low is None or slope.low is None:
+def calibration_faults(view: View) -> str:
+    """Only those that the intervals support."""
+    shift = _side_of_one(view.estimate("oe_ratio"), "too high overall", "too low overall")
+    stretch = _side_of_one(view.estimate("calibration_slope"), "too extreme", "too cautious")
+    return wording.listing(filter(None, (shift, stretch)))
+
+
+def _verdict(view: View) -> str:
+    if faults := calibration_faults(view):
+        return f"The risks from '{view.name}' are {faults}."
+    if view.estimate("oe_ratio").low is None or view.estimate("calibration_slope").low is None:
         return f"These data cannot settle whether the risks from '{view.name}' are right."
     return (
         f"These data show no clear shift or stretch in the risks from '{view.name}'. The intervals say how large a one "
@@ -52,9 +53,11 @@ def calibration(view: View) -> Iterator[Block]:
         )
         return
     if view.study.kind == "survival" and view.horizon is None:
-        yield Text("A risk is a risk by some time. Give the horizon that these risks refer to.", "lead")
+        yield Text(
+            "A risk is a risk by some time. Give the horizon that these risks refer to, under the options.", "lead"
+        )
         return
-    yield Text(verdict(view), "lead")
+    yield Text(_verdict(view), "lead")
     yield view.cards(_KEYS)
     chart = view.analysis.remember(
         ("calibration", view.focus, view.least, view.settings.level),

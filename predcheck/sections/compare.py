@@ -18,7 +18,7 @@ from predcheck.sections.decisions import DECISION_CAPTION, decision_curves, has_
 from predcheck.sections.residuals import largest, rows_grid
 from predcheck.sections.selection import STARTING_TOP
 from predcheck.sections.summary import TOPICS, headline_keys
-from predcheck.sections.view import View, cell, estimate_fields, side_by_side, term
+from predcheck.sections.view import View, cell, estimate_fields, remarks, side_by_side, term
 
 _DECIDING = ("auc", "harrell_c", "wolbers_c", "kl_divergence", "pearson", "lr_rho")
 
@@ -47,9 +47,15 @@ def _differences(view: View, found: dict[Request, Estimate]) -> Grid:
         name, reference = (view.study.models[side.model] for side in request.sides)
         heading: list[str] = [f"'{name}' minus '{reference}'"]
         estimate = found[request]
-        remark = " ".join(filter(None, (estimate.method and f"{estimate.method}.", estimate.note)))
         rows += [heading] * (heading not in rows)
-        rows.append([term(request.metric), wording.with_interval(estimate), wording.p_value(estimate.p_value), remark])
+        rows.append(
+            [
+                term(request.metric),
+                wording.with_interval(estimate),
+                wording.p_value(estimate.p_value),
+                remarks([estimate]),
+            ]
+        )
         names = {"model": name, "reference": reference, "metric": request.metric.key}
         data.append(names | estimate_fields(estimate) | {"p_value": estimate.p_value})
     p_value = Term("p-value", "How often equal models would differ this much by chance. Not adjusted for many tests.")

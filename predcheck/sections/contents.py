@@ -34,6 +34,9 @@ class Section:
     items: str
     """The names of its figures and tables, separated by spaces."""
     controls: tuple[str, ...] = ()
+    """Settings that a page folds away beneath it."""
+    asks: tuple[str, ...] = ()
+    """Settings that it is about, which a page shows above it."""
     per_class: bool = False
     """Whether it shows one class of a categorical outcome at a time."""
     per_model: bool = True
@@ -89,22 +92,22 @@ SECTIONS = {section.name: section for section in (
             lambda view: _is("binary", "survival")(view) and _is_yes_or_no(view), "rows_needed",
             ("auc_width", "oe_width", "slope_width")),
     Section("liability", SUMMARY, "Liability scale", genetics.liability, _is("binary"), "risk_by_quantile auc_ceiling",
-            ("prevalence", "heritability", "heritability_scale")),
+            asks=("prevalence", "heritability", "heritability_scale")),
     Section("explore", THRESHOLD, "Explore", threshold.explore, lambda view: _is_yes_or_no(view) or view.has("pearson"),
-            "roc distributions confusion rates optimism thresholds", ("outcome_cut", "rule"), per_class=True),
+            "roc distributions confusion rates optimism thresholds", ("rule",), ("outcome_cut",), per_class=True),
     Section("decision", THRESHOLD, "Decision curve", decisions.decision, decisions.has_risks,
             "decision_curve interventions_avoided", per_class=True),
     Section("precision", THRESHOLD, "Precision-recall", threshold.precision_recall,
             lambda view: _is_yes_or_no(view) and view.has("average_precision"), "precision_recall", per_class=True),
     Section("rule_in_out", THRESHOLD, "Rule out, rule in", decisions.two_cuts, _is_yes_or_no, "two_cuts",
-            ("min_sensitivity", "min_specificity"), per_class=True),
+            asks=("min_sensitivity", "min_specificity"), per_class=True),
     Section("select", SELECTION, "Selection", selection.selection, _has("pearson"), "selection selected",
             ("lower_is_better", "with_candidates")),
     Section("curve", CALIBRATION, "Curve", calibration.calibration, _is("binary", "survival", "categorical"),
             "calibration", ("horizon",), per_class=True),
     Section("recalibrate", CALIBRATION, "Recalibrate", calibration.recalibrate,
             lambda view: view.study.kind == "binary" and view.has("brier"),
-            "recalibration recalibration_curve recalibration_formula recalibrated", ("recalibrate",)),
+            "recalibration recalibration_curve recalibration_formula recalibrated", asks=("recalibrate",)),
     Section("errors", RESIDUALS, "Residuals", residuals.residuals, _has("bias"),
             "observed_predicted residuals residual_distribution qq mse_parts worst_rows binned_residuals"),
     Section("c_index", C_INDEX, "Pairs and risk groups", concordance.c_index, _is("binary", "survival"),
@@ -117,7 +120,7 @@ SECTIONS = {section.name: section for section in (
             lambda view: len(view.study.models) > 1 and view.study.kind == "continuous",
             "agreement model_scatter movers", ("top", "lower_is_better"), per_model=False),
     Section("by_group", COMPARE, "Groups", groups.groups, lambda view: view.settings.by,
-            "forest random_effects groups roc_groups calibration_groups", ("group_metric",)),
+            "forest random_effects groups roc_groups calibration_groups", asks=("group_metric",)),
 )}
 # fmt: on
 

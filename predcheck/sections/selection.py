@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -158,7 +159,7 @@ def selection(view: View) -> Iterator[Block]:
         "lead",
     )
     caption = "The upright line is the edge of those selected; the level line, of those whose outcomes are best."
-    yield Explorer(lambda: _payload(view, top), [lead, Figure("selection", "Who is selected", caption, chart)])
+    yield Explorer(cache(lambda: _payload(view, top)), [lead, Figure("selection", "Who is selected", caption, chart)])
     if view.shows_individuals:
         yield Download("selected", "Selected IDs", lambda: selected_rows(view))
         if candidates := candidate_count(view):

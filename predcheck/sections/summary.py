@@ -7,7 +7,8 @@ from predcheck.notes import doubts, is_deviation_from_zero, rule_sentence
 from predcheck.results import size_of
 from predcheck.samples.strata import is_training
 from predcheck.sections.blocks import Block, Grid, Text, frame
-from predcheck.sections.view import View, estimate_fields, estimates_of, side_by_side, term
+from predcheck.sections.calibration import calibration_faults
+from predcheck.sections.view import View, estimate_fields, estimates_of, remarks, side_by_side, term
 
 TOPICS = {
     "discrimination": "Ranking",
@@ -57,9 +58,7 @@ def _full_table(view: View) -> Grid:
                 "" if each is None else wording.whole(each.value) if is_count else wording.with_interval(each)
                 for each in estimates
             ]
-            methods = [f"{each.method}." for each in estimates if each and each.method]
-            remarks = dict.fromkeys(methods + [each.note for each in estimates if each and each.note])
-            rows.append([term(metrics[key]), *values, " ".join(remarks)])
+            rows.append([term(metrics[key]), *values, remarks(estimates)])
     data = [{"model": each.name, "metric": key, **estimate_fields(estimate)} for (each, key), estimate in found.items()]
     header = ["Metric", *view.study.models, "Interval method and remarks"]
     return Grid("metrics", f"All results, with {view.interval_name}s", header, rows, frame(data), remarks=True)
@@ -95,7 +94,8 @@ def _traits(view: View) -> Grid:
 
 
 def summary(view: View) -> Iterator[Block]:
-    yield Text(f"'{view.name}' on {sample_phrase(view)}.", "lead")
+    faults = calibration_faults(view) if view.has("oe_ratio") else ""
+    yield Text(f"'{view.name}' on {sample_phrase(view)}." + f" Its risks are {faults}." * bool(faults), "lead")
     yield view.cards(headline_keys(view))
     yield from (Text(doubt, "doubt") for doubt in doubts(view.analysis, view.focus))
     if view.study.kind == "survival" and view.horizon is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -174,7 +175,7 @@ def explore(view: View) -> Iterator[Block]:
         return
     view.binary.require_both_classes()
     threshold = current_threshold(view)
-    yield Explorer(lambda: _payload(view, threshold), list(_at_threshold(view, threshold)))
+    yield Explorer(cache(lambda: _payload(view, threshold)), list(_at_threshold(view, threshold)))
     weighted = "" if view.binary.design.weights is None else " Counts are weighted estimates, so need not be whole."
     yield Text(threshold_origin(view) + weighted, "aside")
     yield from _optimism(view, threshold)

@@ -28,6 +28,13 @@ def estimate_fields(estimate: Estimate) -> dict[str, Any]:
     return {name: getattr(estimate, name) for name in ("value", "low", "high", "method", "note")}
 
 
+def remarks(estimates: Iterable[Estimate | None]) -> str:
+    """The interval methods and the notes of some estimates, each once."""
+    known = [each for each in estimates if each]
+    parts = [each.method for each in known] + [each.note for each in known]
+    return ". ".join(dict.fromkeys(part.rstrip(".") for part in parts if part))
+
+
 def cell(estimate: Estimate) -> str:
     """A value with its interval, and as a tooltip the method or the reason why something is missing."""
     tip = " ".join(filter(None, (estimate.method and f"Interval: {estimate.method}.", estimate.note)))

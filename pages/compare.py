@@ -1,0 +1,4 @@
+from predcheck.dashboard import results_page
+from predcheck.sections.contents import COMPARE
+
+results_page.show(COMPARE)

@@ -1,0 +1,3 @@
+from predcheck.dashboard import data_page
+
+data_page.show()

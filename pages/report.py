@@ -1,0 +1,3 @@
+from predcheck.dashboard import report_page
+
+report_page.show()

@@ -1,0 +1,1 @@
+"""The Streamlit side: everything else in the package runs without it."""

@@ -1,0 +1,133 @@
+"""The form that says which column is what."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from predcheck.dashboard import controls, drawing
+from predcheck.dashboard.workspace import Workspace
+from predcheck.proposal import per_model
+from predcheck.samples.classes import split_list
+from predcheck.samples.predictions import MEANINGS
+from predcheck.sections.view import View
+from predcheck.settings import OPTIONS
+from predcheck.tables import Table
+
+_MOST_LABELS = 50
+
+
+def in_rows(fields: Iterable[Callable[[], None]], across: int = 3) -> None:
+    listed = list(fields)
+    for start in range(0, len(listed), across):
+        for column, field in zip(st.columns(across, vertical_alignment="bottom"), listed[start:], strict=False):
+            with column:
+                field()
+
+
+def _outcome_labels(workspace: Workspace, table: Table) -> list[str]:
+    outcome = workspace.settings.outcome
+    return (
+        list(table.labels(outcome, workspace.settings.missing).names[:_MOST_LABELS]) if outcome in table.columns else []
+    )
+
+
+def _per_model(workspace: Workspace, view: View | None) -> None:
+    settings, models = workspace.settings, range(len(workspace.settings.prediction))
+
+    def set_one(name: str, model: int, value: Any) -> None:
+        workspace.change(
+            **{name: per_model([value if each == model else settings.for_model(name, each) for each in models])}
+        )
+
+    for model, name in enumerate(settings.prediction):
+        meaning, horizon = st.columns([2.04, 1], vertical_alignment="bottom")
+        scales = {scale: f"{name} is {words}" for scale, words in MEANINGS.items()}
+        options: dict[str, Any] = {"label_visibility": "collapsed" if model else "visible"}
+        automatic = {"placeholder": f"What does {name} mean?"}
+        with meaning:
+            scale = view.analysis.scale(model) if view else settings.for_model("scale", model)
+            changed = partial(set_one, "scale", model)
+            controls.choose(
+                "Scale", f"scale-{model}", scale, scales, changed, help=OPTIONS["scale"].help, **options | automatic
+            )
+        if settings.kind == "survival":
+            with horizon:
+                value, changed = settings.for_model("horizon", model), partial(set_one, "horizon", model)
+                controls.number(
+                    "Horizon", f"horizon-{model}", value, changed, float, help=OPTIONS["horizon"].help, **options
+                )
+
+
+def _class_columns(workspace: Workspace, table: Table) -> None:
+    """A list of columns for each model, and an empty one for the next."""
+    settings = workspace.settings
+
+    def joined(text: str | None) -> list[str]:
+        return [name for name in split_list(text or "") if name in table.columns]
+
+    def set_model(model: int, names: list[str]) -> None:
+        listed = [*settings.prediction[:model], ",".join(names), *settings.prediction[model + 1 :]]
+        workspace.change(prediction=tuple(filter(None, listed)))
+
+    def set_outcome(names: list[str]) -> None:
+        workspace.change(outcome=",".join(names) or None, kind="categorical", prediction=settings.prediction)
+
+    help = "One column of classes, or a column of observed proportions for each class."
+    controls.controlled(
+        st.multiselect, "class-outcome", joined(settings.outcome), set_outcome, "Outcome", table.columns, help=help
+    )
+    for model, text in enumerate([*settings.prediction, ""]):
+        label = f"Model {model + 1}" + " (optional)" * (model > 0 and not text)
+        help = "A column of probabilities for each class, in the order of the classes; or one column of liabilities."
+        controls.controlled(
+            st.multiselect,
+            f"class-model-{model}",
+            joined(text),
+            partial(set_model, model),
+            label,
+            table.columns,
+            help=help,
+        )
+
+
+def show(workspace: Workspace, table: Table, view: View | None) -> None:
+    settings, columns, kind = workspace.settings, table.columns, workspace.settings.kind
+
+    def field(name: str, among: Any = None, **options: Any) -> Callable[[], None]:
+        return partial(controls.setting, name, settings, workspace.change, among, **options)
+
+    if kind == "categorical":
+        in_rows([field("kind"), field("classes", placeholder="From the columns' names"), field("liability_thresholds")])
+        _class_columns(workspace, table)
+        field("ordered")()
+    else:
+        fields = [field("outcome", columns, placeholder="Choose"), field("kind", placeholder="Choose")]
+        if kind in ("binary", "survival"):
+            labels = _outcome_labels(workspace, table)
+            fields.append(field("event", labels, placeholder="Choose"))
+        if kind == "survival":
+            fields += [
+                field("time", columns),
+                field("entry", columns),
+                field("censored", list(dict.fromkeys([*labels, "0"])), placeholder="The other value"),
+            ]
+            fields += [field("time_unit")] * bool(settings.entry)
+        in_rows(fields)
+        field("prediction", [name for name in columns if name != settings.outcome], placeholder="Choose")()
+    if kind in ("binary", "survival"):
+        with st.container(gap="xsmall"):
+            _per_model(workspace, view)
+
+    roles = ["id", "by", "cluster", "weight", "count", "split", "trait", "repeat"] + ["whole"] * (kind == "continuous")
+    used = [
+        f"{OPTIONS[name].label} '{', '.join(value) if name == 'by' else value}'"
+        for name in roles
+        if (value := getattr(settings, name))
+    ]
+    with st.container():
+        if used:
+            drawing.say(f"Also used: {'; '.join(used)}.", "aside")
+    with st.expander("IDs, groups, clusters, weights and splits"):
+        in_rows(field(name, columns) for name in roles)

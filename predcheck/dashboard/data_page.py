@@ -1,0 +1,108 @@
+"""The Data page: what was loaded, how it is being read, and what stands in the way."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from metrics.errors import InputError
+from predcheck.dashboard import column_form, controls, drawing, file_form, fit_tab, opening, workspaces
+from predcheck.dashboard.navigation import path_of
+from predcheck.dashboard.workspace import Workspace
+from predcheck.notes import data_notes, reading_sentence
+from predcheck.sections.blocks import Download, Grid, frame
+from predcheck.sections.view import View
+from predcheck.tables import Table
+
+_PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 6, 30, 40
+
+
+def _ask(workspace: Workspace, refusal: InputError) -> None:
+    """Puts the answer to a refusal right beneath it, where the form has none in view."""
+    settings, question = workspace.settings, refusal.question
+    if not settings.prediction and workspace.table():
+        drawing.say("Choose the columns that hold the predictions. If there are none yet, fit a model first.", "lead")
+        return
+    drawing.refusal(refusal)
+    if question and question.setting == "missing":
+        with st.container(horizontal=True):
+            for label, name in (("It means missing", "missing"), ("It is a real value", "keep")):
+                st.button(
+                    label, on_click=partial(workspace.change, **{name: (*getattr(settings, name), question.value)})
+                )
+    elif question and question.setting in ("date_order", "decimal", "join_decimal"):
+        controls.setting(question.setting, settings, workspace.change, placeholder="Choose", width=300, scope="asked")
+
+
+def _account(view: View) -> None:
+    study = view.study
+    drawing.say(reading_sentence(view.analysis), "lead")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("See the results", type="primary", icon=":material/arrow_forward:"):
+            st.switch_page(path_of("Summary"))
+        drawing.say(f"{len(study.used):,} of {len(study.table):,} rows are used.")
+    for note in data_notes(view.analysis):
+        drawing.say(note, "doubt")
+    if study.left_out:
+
+        def rows() -> object:
+            return frame(
+                ((line, each.reason) for each in study.left_out for line in study.table.lines[each.rows]),
+                ["row", "reason"],
+            )()
+
+        drawing.draw([Download("left_out", "Rows left out", rows)], "data")
+
+
+def _preview(table: Table) -> None:
+    head = replace(table, stored=table.stored[:_PREVIEW_COLUMNS]).preview(_PREVIEW_ROWS)
+    cells = head.astype(object).where(head.notna(), "")
+    rows = [[str(line), *(str(cell)[:_PREVIEW_LETTERS] for cell in row)] for line, *row in cells.itertuples()]
+    more = f", in {_PREVIEW_COLUMNS} of {len(table.columns):,} columns" * (len(table.columns) > _PREVIEW_COLUMNS)
+    drawing.draw([Grid("preview", f"The first rows{more}", ["Row", *head.columns], rows, head.reset_index)], "data")
+
+
+def _loaded(workspace: Workspace) -> None:
+    view = None
+    with st.container():
+        try:
+            view = workspace.view()
+            _account(view)
+        except InputError as refusal:
+            _ask(workspace, refusal)
+        if workspace.credit:
+            drawing.say(workspace.credit, "aside")
+    table = workspace.table()
+    with st.container():
+        if table:
+            column_form.show(workspace, table, view)
+    file_form.show(workspace)
+    with st.expander("Intervals and saved settings"):
+        for column, name in zip(st.columns(3), ("level", "resamples", "seed"), strict=True):
+            with column:
+                controls.setting(name, workspace.settings, workspace.change)
+        opening.saved_settings(workspace)
+    if table:
+        _preview(table)
+
+
+def _upload_tab(workspace: Workspace) -> None:
+    if workspace.data is None:
+        drawing.say("How good are your predictions? Bring a table with what happened and what was predicted.", "lead")
+        opening.own_data(workspace)
+        drawing.say("Or try an example", "heading")
+        opening.examples(workspace, go_to="Summary")
+        drawing.say("Data stay in the memory of the computer that runs predcheck, for this browser alone.", "aside")
+        return
+    _loaded(workspace)
+    drawing.say("Open other data", "heading")
+    opening.own_data(workspace)
+    with st.expander("Examples"):
+        opening.examples(workspace, go_to="Summary")
+
+
+def show() -> None:
+    workspace = workspaces.current()
+    upload, fit = st.tabs(["Upload", "Fit a model"], key="tabs-Data", on_change="rerun")
+    with upload if upload.open else fit:
+        _upload_tab(workspace) if upload.open else fit_tab.show(workspace)

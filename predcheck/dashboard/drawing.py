@@ -1,0 +1,126 @@
+"""Blocks on a page. Users' text reaches the page as escaped HTML, never as Markdown."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from metrics.errors import InputError
+from predcheck.dashboard import explorer
+from predcheck.figures import matplotlib_drawing
+from predcheck.figures.plotly_drawing import CONFIG, plotly_spec
+from predcheck.markup import block_html
+from predcheck.sections.blocks import Beside, Block, Cards, Download, Explorer, Figure, Grid, Text, flattened
+from predcheck.settings import OPTIONS
+from predcheck.spreadsheet_text import to_csv
+
+_CONTROLS = {option.flag: option.label for option in OPTIONS.values()} | {"--join": "Add a second file"}
+_FLAG = re.compile(r"(?<![\w'-])--[a-z]+(?:-[a-z]+)*(=(?=\S))?")
+_MOST_ROWS_SHOWN = 300
+
+
+def in_dashboard_words(text: str) -> str:
+    """Messages name command-line options; here the same choices are controls."""
+    return _FLAG.sub(
+        lambda flag: (
+            f"“{_CONTROLS[name]}”{' ' * bool(flag[1])}" if (name := flag[0].rstrip("=")) in _CONTROLS else flag[0]
+        ),
+        text,
+    )
+
+
+def _html(*blocks: Text | Cards | Grid) -> None:
+    st.html(f'<div class="pc">{"".join(map(block_html, blocks))}</div>')
+
+
+def say(text: str, role: str = "plain") -> None:
+    _html(Text(in_dashboard_words(text), role))
+
+
+def refusal(error: InputError) -> None:
+    say(str(error), "refusal")
+
+
+def _csv(block: Grid | Figure | Download) -> bytes:
+    # Excel needs the byte-order mark to read UTF-8.
+    return to_csv(block.data()).encode("utf-8-sig")
+
+
+def download(label: str, make: Callable[[], bytes | str], file_name: str, key: str, small: bool = True) -> None:
+    """The file is made only when it is asked for."""
+    kind = "tertiary" if small else "secondary"
+    st.download_button(label, make, file_name, key=key, on_click="ignore", type=kind, icon=":material/download:")  # type: ignore[arg-type]
+
+
+def _figure_downloads(figure: Figure, key: str, label: str = "Download") -> None:
+    menu = st.popover(label, type="tertiary", icon=":material/download:", key=f"{key}-menu", on_change="rerun")
+    if not menu.open:
+        return
+    for width_name, width in matplotlib_drawing.COLUMN_WIDTHS.items():
+        with menu.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"{width_name.capitalize()}, {width:g} mm", width=170)
+            for form in matplotlib_drawing.IMAGE_FORMATS:
+                make = partial(matplotlib_drawing.image, figure.chart, form, width)
+                download(form.upper(), make, f"{figure.name}.{form}", f"{key}-{form}-{width}")
+    with menu:
+        download("The numbers drawn (CSV)", partial(_csv, figure), f"{figure.name}.csv", f"{key}-csv")
+
+
+def _figure(figure: Figure, key: str) -> None:
+    with st.container(gap="xxsmall"):
+        _html(Text(figure.title, "heading"), Text(figure.caption, "aside"))
+        st.plotly_chart(plotly_spec(figure.chart), config=CONFIG, key=key, alt=f"{figure.title}. {figure.caption}")
+        _figure_downloads(figure, key)
+
+
+def _grid(grid: Grid, key: str) -> None:
+    with st.container(gap="xxsmall"):
+        _html(replace(grid, rows=grid.rows[:_MOST_ROWS_SHOWN]))
+        if len(grid.rows) > _MOST_ROWS_SHOWN:
+            say(f"The first {_MOST_ROWS_SHOWN} of {len(grid.rows):,} rows; the download has all.", "aside")
+        download("CSV", partial(_csv, grid), f"{grid.name}.csv", key)
+
+
+def _live(block: Explorer, key: str, on_choice: explorer.OnChoice | None, extras: Sequence[Download]) -> None:
+    explorer.show(block.payload(), key, on_choice)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        for extra in extras:
+            draw([extra], key)
+        for still in flattened(block.still):
+            if isinstance(still, Figure):
+                _figure_downloads(still, f"{key}-{still.name}", still.title)
+            elif isinstance(still, Grid):
+                download(still.title, partial(_csv, still), f"{still.name}.csv", f"{key}-{still.name}")
+
+
+def draw(blocks: Iterable[Block], key: str, on_choice: explorer.OnChoice | None = None) -> None:
+    """`on_choice` hears what the user chooses in an explorer."""
+    blocks = list(blocks)
+    is_live = any(isinstance(block, Explorer) for block in blocks)
+    downloads = [block for block in blocks if isinstance(block, Download)]
+    for block in blocks:
+        match block:
+            case Text():
+                say(block.text, block.role) if block.role in ("doubt", "aside") else _html(block)
+            case Cards() if block.cards:
+                _html(block)
+            case Grid():
+                _grid(block, f"{key}-{block.name}")
+            case Figure():
+                _figure(block, f"{key}-{block.name}")
+            case Download() if not is_live:
+                download(
+                    f"{block.title} (CSV)",
+                    partial(_csv, block),
+                    f"{block.name}.csv",
+                    f"{key}-{block.name}",
+                    small=False,
+                )
+            case Explorer():
+                _live(block, key, on_choice, downloads)
+            case Beside() if block.blocks:
+                for column, part in zip(st.columns(len(block.blocks), gap="medium"), block.blocks, strict=True):
+                    with column:
+                        draw([part], key)

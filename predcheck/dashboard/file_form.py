@@ -1,0 +1,157 @@
+"""The form that says how files are read, joined and filtered."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from metrics.errors import InputError
+from predcheck.dashboard import controls, drawing, opening
+from predcheck.dashboard.column_form import in_rows
+from predcheck.dashboard.workspace import Workspace
+from predcheck.proposal import propose
+from predcheck.sections.blocks import Download
+from predcheck.settings import FILE, OPTIONS, Settings
+from predcheck.sources import READ_OPTIONS, Data, Source
+from predcheck.tables import Table, propose_join_columns
+
+_MOST_VALUES = 500
+
+
+def _reading(workspace: Workspace, table: Table | None, prefix: str) -> None:
+    """What was detected stands in each field until the user overrides it."""
+    if table:
+        drawing.say(f"{table.name}: {table.layout.describe()}.", "aside")
+    fields = []
+    for name in READ_OPTIONS:
+        sheets = table.layout.sheets if table and name == "sheet" else None
+        detected = getattr(table.layout.detected, name) if table else None
+        if sheets != ():
+            shown = "Detect" if detected is None else f"Detected: {detected}"
+            label = OPTIONS[name].label
+            fields.append(
+                partial(
+                    controls.setting,
+                    prefix + name,
+                    workspace.settings,
+                    workspace.change,
+                    sheets,
+                    placeholder=shown,
+                    label=label,
+                )
+            )
+    in_rows(fields, 4)
+
+
+def _propose_afresh(workspace: Workspace) -> None:
+    """With both files' columns in view, the first proposal no longer stands."""
+    if table := workspace.table():
+        kept = {option.name: value for option, value in workspace.settings.changed() if option.group == FILE}
+        workspace.settings = propose(table, Settings(**kept))
+
+
+def _add_second(workspace: Workspace, source: Source) -> None:
+    assert workspace.data
+    data = Data(workspace.data.first, source)
+    on = propose_join_columns(*data.tables(workspace.settings))
+    workspace.load(data, replace(workspace.settings, on=on))
+    _propose_afresh(workspace)
+
+
+def _remove_second(workspace: Workspace) -> None:
+    assert workspace.data
+    workspace.data = Data(workspace.data.first)
+    workspace.change(on=None, where=(), **{f"join_{name}": None for name in READ_OPTIONS})
+
+
+def _rejoin(workspace: Workspace, **changes: object) -> None:
+    was_refused = workspace.table() is None
+    workspace.change(**changes)
+    if was_refused:
+        _propose_afresh(workspace)
+
+
+def _join(workspace: Workspace, tables: list[Table]) -> None:
+    assert workspace.data
+    if workspace.data.second is None:
+        opening.uploader(
+            workspace,
+            "A file with the outcomes or the predictions that the first lacks",
+            "second",
+            partial(_add_second, workspace),
+        )
+        return
+    if tables:
+        on = workspace.settings.on or ""
+        first, _, second = (on, "", on) if tables[0].has(on) else on.partition("=")
+
+        def match(side: int, name: str | None) -> None:
+            pair = [first or tables[0].columns[0], second or tables[1].columns[0]]
+            pair[side] = name or ""
+            _rejoin(workspace, on=name and "=".join(dict.fromkeys(pair)))
+
+        labels = ("Match rows on", "Its ID column in the second file")
+        in_rows(
+            partial(
+                controls.choose,
+                labels[side],
+                f"on-{side}",
+                name,
+                {each: each for each in tables[side].columns},
+                partial(match, side),
+                index=None,
+                placeholder="Row by row",
+            )
+            for side, name in enumerate((first, second))
+        )
+    _reading(workspace, tables[1] if tables else None, "join_")
+    with st.container(horizontal=True):
+        if workspace.table() and (joined := workspace.data.load(workspace.settings).joined):
+            drawing.draw([Download("join_account", "Account of matched and unmatched IDs", joined.account)], "join")
+        st.button("Remove the second file", on_click=_remove_second, args=(workspace,))
+
+
+def _filter(workspace: Workspace, tables: list[Table]) -> None:
+    columns = {name: table for table in reversed(tables) for name in table.columns}
+    left, right = st.columns([1, 2])
+    column = left.selectbox(
+        "Filter on a column",
+        list(columns),
+        index=None,
+        placeholder="None",
+        help="Pick one trait, effect or site out of a stacked file.",
+    )
+    values = columns[column].labels(column).names[:_MOST_VALUES] if column else ()
+    with right:
+        controls.setting(
+            "where",
+            workspace.settings,
+            partial(_rejoin, workspace),
+            [f"{column}={value}" for value in values],
+            placeholder="All rows",
+        )
+
+
+def show(workspace: Workspace) -> None:
+    assert workspace.data
+    settings = workspace.settings
+    try:
+        tables = workspace.data.tables(settings)
+    except InputError:
+        tables = []
+    with st.expander("How the file is read, missing values and filters"):
+        if not isinstance(workspace.data.first.content, Table):
+            _reading(workspace, tables[0] if tables else None, "")
+        codes = ["-9", "-99", "-999", "-9999", "0"]
+        fields = [
+            partial(controls.setting, name, settings, workspace.change, codes, accept_new_options=True)
+            for name in ("missing", "keep")
+        ]
+        in_rows(
+            fields
+            + [partial(controls.setting, "date_order", settings, workspace.change, placeholder="Detect")]
+            * bool(settings.entry)
+        )
+        _filter(workspace, tables)
+    with st.expander("Add a second file", expanded=workspace.data.second is not None):
+        _join(workspace, tables)

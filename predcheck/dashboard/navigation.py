@@ -1,0 +1,74 @@
+"""The pages, and the frame that is drawn around each."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from metrics.errors import InputError
+from predcheck.dashboard import drawing, progress, sidebar, workspaces
+from predcheck.dashboard.server import SITE
+from predcheck.dashboard.workspace import Workspace
+from predcheck.markup import STYLES
+from predcheck.sections import contents
+from predcheck.sections.view import View
+
+PAGES = {
+    "Data": "data",
+    contents.SUMMARY: "summary",
+    contents.THRESHOLD: "threshold",
+    contents.SELECTION: "selection",
+    contents.CALIBRATION: "calibration",
+    contents.RESIDUALS: "residuals",
+    contents.C_INDEX: "c_index",
+    contents.COMPARE: "compare",
+    "Report": "report",
+    "Learn": "learn",
+}
+_FRAME_STYLES = Path(__file__).with_name("frame.css").read_text(encoding="utf-8")
+
+
+def path_of(title: str) -> Path:
+    return SITE / "pages" / f"{PAGES[title]}.py"
+
+
+def sections_of(title: str) -> list[contents.Section]:
+    return [section for section in contents.SECTIONS.values() if section.page == title]
+
+
+def _view(workspace: Workspace) -> View | None:
+    try:
+        return workspace.view() if workspace.data else None
+    except InputError:
+        return None
+
+
+def _is_offered(title: str, view: View | None) -> bool:
+    sections = sections_of(title)
+    return not (view and sections) or any(section.applies(view) for section in sections)
+
+
+def run() -> None:
+    st.set_page_config(layout="wide", initial_sidebar_state=250, page_icon=Path(__file__).with_name("icon.svg"))
+    st.logo(Path(__file__).with_name("logo.svg"), icon_image=Path(__file__).with_name("icon.svg"))
+    st.html(f"<style>{STYLES}{_FRAME_STYLES}</style>")
+    workspace = workspaces.current()
+    view = _view(workspace)
+    pages = [
+        st.Page(path_of(title), title=title, visibility="visible" if _is_offered(title, view) else "hidden")
+        for title in PAGES
+    ]
+    page = st.navigation(pages, expanded=True)
+    st.set_page_config(page_title=f"{page.title} · predcheck")
+    if destination := workspace.notes.pop("go to", None):
+        st.switch_page(path_of(destination))
+    sections = sections_of(page.title)
+    sidebar.show(workspace, view, bool(sections), any(section.per_class for section in sections))
+    st.html(f'<h1 class="page-title">{page.title}</h1>')
+    # Always there, so that a message does not move, and so rebuild, the elements below it.
+    with st.container(key="messages"):
+        while workspace.messages:
+            message = workspace.messages.pop(0)
+            drawing.refusal(message) if isinstance(message, InputError) else drawing.say(message, "doubt")
+    page.run()
+    progress.show(workspace.jobs)
+    workspaces.heartbeat()

@@ -1,0 +1,107 @@
+"""The ways in: a file, pasted cells, an example, and saved settings."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from metrics.errors import InputError
+from predcheck.dashboard import controls, drawing
+from predcheck.dashboard.workspace import Workspace
+from predcheck.examples import EXAMPLES, TEMPLATES, Example
+from predcheck.settings import Settings
+from predcheck.settings_file import Saved
+from predcheck.sources import READ_OPTIONS, Source
+
+_REFUSED = "refused file"
+
+
+def uploader(
+    workspace: Workspace, label: str, name: str, use: Callable[[Source], None], help: str | None = None
+) -> None:
+    """Hands the file over and lets go of it, so that the workspace holds the only copy."""
+    uploads = st.session_state.setdefault(f"{name}-uploads", 0)
+    key = f"{name}-{uploads}"
+
+    def uploaded() -> None:
+        if (file := st.session_state[key]) is None:
+            return
+        st.session_state[f"{name}-uploads"] += 1
+        if (context := get_script_run_ctx()) and hasattr(context.uploaded_file_mgr, "remove_file"):
+            context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+        try:
+            with st.spinner("Reading the file…"):
+                use(Source(file.name, file.getvalue()))
+        except InputError as refusal:
+            workspace.messages.append(refusal)
+
+    st.file_uploader(label, key=key, on_change=uploaded, help=help)
+
+
+def _open(workspace: Workspace, source: Source, reading: Settings | None = None) -> None:
+    try:
+        workspace.open(source, reading)
+    except InputError as refusal:
+        workspace.notes[_REFUSED] = source, reading or Settings(), str(refusal)
+
+
+def _refused_file(workspace: Workspace) -> None:
+    source, reading, reason = workspace.notes[_REFUSED]
+    drawing.say(reason + " The data that were loaded before are still there." * bool(workspace.data), "refusal")
+
+    def again(**changes: object) -> None:
+        _open(workspace, source, replace(reading, **changes))
+
+    with st.expander("Say how to read this file"):
+        for column, name in zip(st.columns(len(READ_OPTIONS)), READ_OPTIONS, strict=True):
+            with column:
+                controls.setting(name, reading, again, placeholder="Detect", scope="refused")
+    st.button("Dismiss", on_click=workspace.notes.pop, args=(_REFUSED, None), type="tertiary")
+
+
+def own_data(workspace: Workspace) -> None:
+    formats = "CSV or other text, Excel, OpenDocument, SPSS, Stata, SAS, R (rds) or Parquet, as it was saved."
+    uploader(workspace, "A table with observed outcomes and predictions", "data", partial(_open, workspace), formats)
+    if _REFUSED in workspace.notes:
+        _refused_file(workspace)
+
+    def pasted() -> None:
+        cells, st.session_state["pasted"] = st.session_state["pasted"], ""
+        _open(workspace, Source("pasted cells", cells.encode()))
+
+    with st.container(horizontal=True):
+        with st.popover("Paste cells", icon=":material/content_paste:"), st.form("paste", border=False, width=420):
+            st.text_area("Cells copied from a spreadsheet, with their headings", key="pasted", height=180)
+            st.form_submit_button("Use these cells", on_click=pasted, type="primary")
+        with st.popover("Template files", icon=":material/description:"):
+            for kind, text in TEMPLATES.items():
+                drawing.download(
+                    controls.CHOICE_NAMES[kind], partial(str, text), f"{kind}_template.csv", f"template-{kind}"
+                )
+
+
+def examples(workspace: Workspace, go_to: str | None) -> None:
+    def load(example: Example) -> None:
+        workspace.clear()
+        workspace.load(example.data, example.settings, f"{example.about} {example.credit}")
+        workspace.notes["go to"] = go_to
+
+    listed = list(EXAMPLES.values())
+    for start in range(0, len(listed), 4):
+        for column, example in zip(st.columns(4), listed[start : start + 4], strict=False):
+            with column.container(gap="xxsmall"):
+                st.button(
+                    example.title, on_click=load, args=(example,), width="stretch", help=example.credit, wrap=True
+                )
+                drawing.say(example.about, "aside")
+
+
+def saved_settings(workspace: Workspace) -> None:
+    def apply(source: Source) -> None:
+        if workspace.data and isinstance(source.content, bytes):
+            workspace.settings, messages = Saved.read(source.content).fitted_to(workspace.data)
+            workspace.messages += messages
+
+    uploader(workspace, "Load a settings file", "settings", apply, "One saved from the Report page.")

@@ -1,0 +1,65 @@
+"""The Report page: files to take away, and how to repeat the analysis."""
+
+from functools import partial
+
+import streamlit as st
+
+from predcheck import settings_file
+from predcheck.dashboard import controls, drawing, opening, workspaces
+from predcheck.dashboard.results_page import view_or_guidance
+from predcheck.dashboard.workspace import Workspace
+from predcheck.reports import FORMATS, build_report, reproduce
+from predcheck.sections.view import View
+
+
+def _report(workspace: Workspace, view: View) -> None:
+    analysis, settings, notes = view.analysis, view.settings, workspace.notes
+    extension = notes.get("format", next(iter(FORMATS)))
+    controls.controlled(
+        st.radio,
+        "format",
+        extension,
+        partial(notes.__setitem__, "format"),
+        "Format",
+        list(FORMATS),
+        format_func=lambda each: FORMATS[each].label,
+        horizontal=True,
+    )
+    drawing.say(FORMATS[extension].contents(settings))
+    controls.setting("individual_data", settings, workspace.adjust)
+    if settings.threshold:
+        controls.setting("threshold_explored", settings, workspace.adjust)
+    content = analysis.slowly(
+        ("report", extension, settings),
+        "Writing the report",
+        lambda progress: build_report(analysis.waiting(progress), extension),
+    )
+    st.download_button(
+        "Download the report" if content else "Writing the report…",
+        partial(bytes, content or b""),
+        f"predcheck_report{extension}",
+        FORMATS[extension].mime,
+        key="report",
+        on_click="ignore",
+        type="primary",
+        icon=":material/download:",
+        disabled=content is None,
+    )
+
+
+def show() -> None:
+    workspace = workspaces.current()
+    view = view_or_guidance(workspace)
+    if view is None:
+        return
+    drawing.say("Take the whole analysis away as one file.", "lead")
+    _report(workspace, view)
+    drawing.say("Repeat this analysis", "heading")
+    drawing.say("The same data and settings give the same numbers. The settings file holds every choice, and no rows.")
+    save = partial(settings_file.save, view.settings, view.analysis.data)
+    drawing.download("Save the settings", save, "predcheck_settings.json", "save-settings", small=False)
+    with st.expander("Load saved settings"):
+        opening.saved_settings(workspace)
+    with st.expander("As a command, or in Python"):
+        st.code(reproduce.command_line(view.analysis), language=None, wrap_lines=True)
+        st.code(reproduce.python_call(view.analysis), language="python", wrap_lines=True)

@@ -1,0 +1,140 @@
+"""A page of results: one tab for each section that applies."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from metrics.errors import InputError
+from predcheck.choices import with_options
+from predcheck.dashboard import controls, drawing, opening, workspaces
+from predcheck.dashboard.navigation import path_of, sections_of
+from predcheck.dashboard.workspace import Workspace
+from predcheck.proposal import per_model
+from predcheck.samples.strata import is_training
+from predcheck.sections.blocks import Text
+from predcheck.sections.contents import Section
+from predcheck.sections.groups import forest_metrics
+from predcheck.sections.selection import candidate_count
+from predcheck.sections.view import View
+from predcheck.settings import OPTIONS, PER_MODEL, Settings
+
+
+def view_or_guidance(workspace: Workspace) -> View | None:
+    """Without usable data, says what to do instead."""
+    if workspace.data is None:
+        drawing.say("There are no data yet. Try an example, or bring your own.", "lead")
+        st.page_link(path_of("Data"), label="Upload or paste your data", icon=":material/upload:")
+        opening.examples(workspace, go_to=None)
+        return None
+    try:
+        return workspace.view()
+    except InputError as refusal:
+        drawing.refusal(refusal)
+        st.page_link(path_of("Data"), label="Settle this on the Data page", icon=":material/arrow_back:")
+        return None
+
+
+def _for_this_model(view: View, name: str, value: Any, shared: bool) -> tuple[Any, ...]:
+    values = [view.settings.for_model(name, each.focus.model) for each in view.models]
+    return per_model([value if shared or model == view.focus.model else old for model, old in enumerate(values)])
+
+
+def _models_share_units(view: View) -> bool:
+    if view.study.kind in ("continuous", "categorical"):
+        return True
+    units = {(each.sample.prediction.scale, each.horizon) for each in view.models}
+    return len(units) == 1 and view.sample.prediction.is_probability
+
+
+def _chosen(workspace: Workspace, choice: dict[str, Any]) -> None:
+    """Apply what the user chose in an explorer."""
+    if workspace.data is None:
+        return
+    view = workspace.view()
+    checked = with_options(
+        Settings(), {name: choice[name] for name in choice.keys() & {"threshold", "cut", "prevalence", "top"}}
+    )
+    if "threshold" in choice:
+        thresholds = _for_this_model(view, "threshold", checked.for_model("threshold", 0), _models_share_units(view))
+        workspace.adjust(threshold=thresholds, cut=None, threshold_explored=True)
+    elif "cut" in choice:
+        workspace.adjust(threshold=(), cut=checked.cut, threshold_explored=False)
+    else:
+        workspace.adjust(**{name: getattr(checked, name) for name in choice.keys() & {"prevalence", "top"}})
+
+
+def _is_relevant(name: str, section: Section, view: View) -> bool:
+    kind = view.study.kind
+    match name:
+        case "horizon":
+            return kind == "survival"
+        case "outcome_cut" | "parameters":
+            return kind == "continuous" and view.has("rmse") and (name != "parameters" or is_training(view.focus.part))
+        case "heritability":
+            return section.name == "liability" or view.has("pearson")
+        case "oe_width" | "slope_width":
+            return view.has("oe_ratio")
+        case "with_candidates":
+            return candidate_count(view) > 0
+    return True
+
+
+def _control(workspace: Workspace, name: str, view: View) -> None:
+    if name == "group_metric":
+        labels = {key: metric.label for key, metric in forest_metrics(view).items()}
+        shown = view.settings.group_metric if view.settings.group_metric in labels else next(iter(labels))
+        controls.choose(
+            "Metric", name, shown, labels, lambda key: workspace.adjust(group_metric=key), help=OPTIONS[name].help
+        )
+    elif name in PER_MODEL:
+        option, shared = OPTIONS[name], name == "horizon" and len(view.settings.horizon) <= 1
+
+        def changed(value: Any) -> None:
+            workspace.adjust(**{name: _for_this_model(view, name, value, shared)})
+
+        value = view.settings.for_model(name, view.focus.model)
+        controls.number(option.label, f"setting-{name}", value, changed, option.type, help=option.help)
+    else:
+        controls.setting(name, view.settings, workspace.adjust)
+
+
+def _controls(workspace: Workspace, names: list[str], view: View) -> None:
+    for column, name in zip(st.columns(max(3, len(names)), vertical_alignment="bottom"), names, strict=False):
+        with column:
+            _control(workspace, name, view)
+
+
+def _section(workspace: Workspace, section: Section, view: View) -> None:
+    asked, folded = (
+        [name for name in names if _is_relevant(name, section, view)] for names in (section.asks, section.controls)
+    )
+    if asked:
+        _controls(workspace, asked, view)
+    with st.spinner("Computing…"):
+        blocks = workspace.blocks(section, view)
+    if view.focus.group is not None and section.name != "by_group":
+        drawing.draw([Text(f"Only the group '{view.focus.group}' is shown. Change that in the sidebar.", "aside")], "")
+    drawing.draw(blocks, section.name, partial(_chosen, workspace))
+    if folded:
+        with st.expander("Options"):
+            _controls(workspace, folded, view)
+
+
+def show(title: str) -> None:
+    workspace = workspaces.current()
+    view = view_or_guidance(workspace)
+    if view is None:
+        return
+    sections = {section.title: section for section in sections_of(title) if section.applies(view)}
+    if not sections:
+        drawing.say("This page does not apply to these data.", "lead")
+        st.page_link(path_of("Summary"), label="Go to the Summary", icon=":material/arrow_forward:")
+    elif len(sections) == 1:
+        _section(workspace, *sections.values(), view)
+    else:
+        tabs = st.tabs(list(sections), key=f"tabs-{title}", on_change="rerun")
+        for tab, section in zip(tabs, sections.values(), strict=True):
+            if tab.open:
+                with tab:
+                    _section(workspace, section, view)

@@ -1,0 +1,148 @@
+"""One browser's data and choices."""
+
+from collections import OrderedDict
+from dataclasses import replace
+from typing import Any
+
+from metrics.errors import InputError
+from predcheck.analysis import Analysis
+from predcheck.proposal import per_model, propose
+from predcheck.runner import Jobs
+from predcheck.samples import Focus
+from predcheck.sections.blocks import Block
+from predcheck.sections.contents import Section
+from predcheck.sections.view import View
+from predcheck.settings import PER_MODEL, Settings
+from predcheck.settings_file import without_absent_columns
+from predcheck.sources import Data, Source
+from predcheck.tables import Table
+
+_PAGES_KEPT = 24
+_FOLLOWS_FROM_KIND = ("event", "censored", "classes", "outcome_cut", "scale", "threshold", "cut", "threshold_explored")
+_ONLY_FOR = {
+    "survival": ("time", "entry", "horizon"),
+    "categorical": ("ordered", "liability_thresholds"),
+    "continuous": ("whole", "top", "lower_is_better", "genetic_variance", "parameters"),
+}
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self.jobs = Jobs()
+        self.clear()
+
+    def clear(self) -> None:
+        self.jobs.restart()
+        self.data: Data | None = None
+        self.settings = Settings()
+        self.focus: Focus | None = None
+        self.credit = ""
+        self.notes: dict[str, Any] = {}
+        """What a page keeps between visits."""
+        self.messages: list[str | InputError] = []
+        """To be shown once."""
+        self._analysis: Analysis | None = None
+        self._pages: OrderedDict[Any, list[Block]] = OrderedDict()
+
+    def shed(self) -> None:
+        """Free all that can be computed again."""
+        self.jobs.restart()
+        self.data = self.data and Data(self.data.first, self.data.second)
+        self._analysis, self._pages = None, OrderedDict()
+
+    def load(self, data: Data, settings: Settings, credit: str = "") -> None:
+        notes = self.notes
+        self.clear()
+        self.data, self.settings, self.credit, self.notes = data, settings, credit, notes
+
+    def open(self, source: Source, reading: Settings | None = None) -> None:
+        """Read a file and propose how to use it. If it is refused, what was loaded stays loaded."""
+        data, reading = Data(source), reading or Settings()
+        settings = propose(data.load(reading).table, reading)
+        self.clear()
+        self.load(data, settings)
+
+    def table(self) -> Table | None:
+        """The table as read, joined and filtered; None if there is none or that was refused."""
+        try:
+            return self.data.load(self.settings).table if self.data else None
+        except InputError:
+            return None
+
+    def _analysis_for(self, settings: Settings) -> Analysis:
+        assert self.data
+        known = self._analysis
+        if not (known and known.settings == settings and known.data is self.data):
+            self._analysis = Analysis(self.data, settings, self.jobs, known)
+            if not (known and known.study is self._analysis.study):
+                self._pages = OrderedDict()
+            return self._analysis
+        return known
+
+    def view(self) -> View:
+        """Raises `InputError` while the settings do not fit the data."""
+        analysis = self._analysis_for(self.settings)
+        study, focus = analysis.study, self.focus
+        if focus is None or focus.cell not in study.cells:
+            focus = replace(study.first_focus(), model=focus.model if focus else 0)
+        self.focus = focus = replace(
+            focus,
+            model=focus.model if focus.model < len(study.models) else 0,
+            repeat=focus.repeat if focus.repeat < len(study.cells[focus.cell]) else 0,
+            target=focus.target if focus.target in study.targets else None,
+        )
+        return View(analysis, focus)
+
+    def blocks(self, section: Section, view: View) -> list[Block]:
+        """Remembered once complete, so that a page seen before appears at once."""
+        key, pages = (section.name, view.focus, view.settings), self._pages
+        if key in pages:
+            return pages[key]
+        blocks = section.blocks(view)
+        if not self.jobs.has_open_requests:
+            pages[key] = blocks
+            if len(pages) > _PAGES_KEPT:
+                pages.popitem(last=False)
+        return blocks
+
+    def adjust(self, **changes: Any) -> None:
+        """Change settings from a results page. A value that is refused changes nothing, so the page stays usable."""
+        try:
+            self.settings = self._analysis_for(replace(self.settings, **changes)).settings
+        except InputError as refusal:
+            self.messages.append(refusal)
+
+    def change(self, **changes: Any) -> None:
+        """Change how the data are read, and with it the choices that follow from that."""
+        old, new, defaults = self.settings, replace(self.settings, **changes), Settings()
+        stale: list[str] = []
+        if new.outcome != old.outcome or new.kind != old.kind:
+            stale += _FOLLOWS_FROM_KIND
+            new = new if "kind" in changes else replace(new, kind=None)
+            new = replace(new, prediction=tuple(name for name in new.prediction if name != new.outcome))
+            if "categorical" in (old.kind, new.kind):
+                stale.append("prediction")
+        if new.scale != old.scale:
+            stale += ["threshold", "threshold_explored"]
+        if new.prediction != old.prediction:
+            new = replace(new, **{name: _carried_over(old, name, new.prediction) for name in PER_MODEL})
+        self.settings = replace(new, **{name: getattr(defaults, name) for name in stale})
+        if table := self.table():
+            self._complete(table, again=bool({"outcome", "kind", "time"} & changes.keys() or changes.get("prediction")))
+
+    def _complete(self, table: Table, again: bool) -> None:
+        """Drop columns that are gone, and propose anew what that or the user's change left open."""
+        absent = without_absent_columns(self.settings, table)
+        settings = replace(self.settings, **absent)
+        if "outcome" in absent:
+            settings = replace(settings, kind=None, event=None, censored=None)
+        if absent or (again and settings.outcome):
+            settings = propose(table, settings, roles="outcome" in absent)
+        foreign = [name for kind, names in _ONLY_FOR.items() if kind != settings.kind for name in names]
+        self.settings = replace(settings, **{name: getattr(Settings(), name) for name in foreign})
+
+
+def _carried_over(old: Settings, name: str, models: tuple[str, ...]) -> tuple[Any, ...]:
+    """A per-model setting for a new list of models: each keeps its own value, and a new one has none."""
+    values = {model: old.for_model(name, index) for index, model in enumerate(old.prediction)}
+    return per_model([values.get(model) for model in models])

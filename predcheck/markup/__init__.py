@@ -1,0 +1,61 @@
+"""Blocks as HTML, for pages and reports alike. Users' text is escaped here and nowhere else."""
+
+from collections.abc import Sequence
+from html import escape
+from importlib.resources import files
+
+from predcheck.sections.blocks import Card, Cards, Grid, Term, Text
+
+
+def _read(*names: str) -> str:
+    return "\n".join(files(__name__).joinpath(name).read_text(encoding="utf-8") for name in names)
+
+
+STYLES = _read("tooltips.css", "blocks.css")
+EXPLORER_STYLES = _read("tooltips.css", "explorer.css")
+EXPLORER_SCRIPT = _read("parts.js", "threshold.js", "selection.js", "mount.js")
+
+_LONG_TABLE = 60
+
+
+def text_html(text: str, is_label: bool = True) -> str:
+    """A label's tooltip can be reached by keyboard; a value's only by pointer, or a table would be all stops."""
+    if not (isinstance(text, Term) and text.tip):
+        return escape(text)
+    tip, attributes = escape(text.tip), 'class="term" tabindex="0"' if is_label else 'class="tip"'
+    return f'<span {attributes} data-tip="{tip}" aria-description="{tip}">{escape(text)}</span>'
+
+
+def _card(card: Card) -> str:
+    return (
+        f'<div class="card"><div class="label">{text_html(card.term)}</div>'
+        f'<div class="value">{escape(card.value)}</div>'
+        f'<div class="interval">{escape(card.interval)}</div><p>{escape(card.sentence)}</p></div>'
+    )
+
+
+def _row(cells: Sequence[str], grid: Grid) -> str:
+    if len(cells) == 1:
+        return f'<tr class="subheading"><th scope="colgroup" colspan="{len(grid.header)}">{escape(cells[0])}</th></tr>'
+    values = "".join(f"<td>{text_html(cell, is_label=False)}</td>" for cell in cells[1:])
+    return f'<tr><th scope="row">{text_html(cells[0])}</th>{values}</tr>'
+
+
+def _grid(grid: Grid) -> str:
+    header = "".join(f'<th scope="col">{text_html(name)}</th>' if name else "<td></td>" for name in grid.header)
+    return (
+        f'<div class="scroll{" long" * (len(grid.rows) > _LONG_TABLE)}" tabindex="0" role="group" '
+        f'aria-label="{escape(grid.title)}"><table class="{"remarks" * grid.remarks}">'
+        f"<caption>{escape(grid.title)}</caption><thead><tr>{header}</tr></thead>"
+        f"<tbody>{''.join(_row(cells, grid) for cells in grid.rows)}</tbody></table></div>"
+    )
+
+
+def block_html(block: Text | Cards | Grid) -> str:
+    """To be placed inside an element of class `pc`."""
+    if isinstance(block, Grid):
+        return _grid(block)
+    if isinstance(block, Cards):
+        return f'<div class="cards">{"".join(map(_card, block.cards))}</div>'
+    tag, role = "h2" if block.role == "heading" else "p", ' role="alert"' * (block.role == "refusal")
+    return f'<{tag} class="{block.role}"{role}>{text_html(block.text)}</{tag}>'

@@ -1,0 +1,178 @@
+// The parts that both explorers are built from. They draw and look up; every statistic arrives in the payload.
+
+const SVG = "http://www.w3.org/2000/svg";
+const KEY_PAUSE_MS = 400;
+
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+const svg = (tag, attributes = {}, ...children) => fill(document.createElementNS(SVG, tag), attributes, children);
+const term = ({ text, tip }) => html("span", { class: "term", tabindex: 0, "data-tip": tip, "aria-description": tip }, text);
+
+// Formats are made once, since making one takes longer than a frame can spare.
+const numberFormat = (options) => {
+  const format = new Intl.NumberFormat("en-US", { signDisplay: "negative", ...options });
+  return (value) => (value === null ? "–" : format.format(value).replace("-", "−"));
+};
+const count = numberFormat({ maximumFractionDigits: 1 });
+const percent = numberFormat({ style: "percent", minimumFractionDigits: 1, maximumFractionDigits: 1 });
+const threeDigits = numberFormat({ maximumSignificantDigits: 3, minimumSignificantDigits: 3 });
+const asPercentage = (share) => String(Number((100 * share).toPrecision(12)));
+const asShare = (percentage) => Number((percentage / 100).toPrecision(12));
+
+/** A field that reports a number on Enter or on leaving it: null when it is empty and may be. */
+function numberField(label, onNumber, mayBeEmpty = false) {
+  const field = html("input", { type: "text", inputmode: "decimal", size: 6, "aria-label": label, autocomplete: "off" });
+  field.addEventListener("change", () => {
+    const text = field.value.trim().replace(",", ".").replace("−", "-").replace(/%$/, "");
+    const value = text === "" ? null : Number(text);
+    const isValid = value === null ? mayBeEmpty : Number.isFinite(value);
+    field.setAttribute("aria-invalid", !isValid);
+    if (isValid) onNumber(value);
+  });
+  return field;
+}
+
+function nearest(length, distance) {
+  let best = 0;
+  for (let index = 1; index < length; index++) if (distance(index) < distance(best)) best = index;
+  return best;
+}
+
+function roundTicks(low, high) {
+  const unit = 10 ** Math.floor(Math.log10((high - low) / 6));
+  const step = [1, 2, 5, 10].map((factor) => factor * unit).find((size) => (high - low) / size <= 6);
+  const first = Math.ceil(low / step);
+  const length = Math.min(8, Math.floor(high / step + 1e-9) - first + 1);
+  return Array.from({ length }, (_, index) => Number(((first + index) * step).toPrecision(12)));
+}
+
+function span(values, margin = 0) {
+  const [low, high] = values.length ? [Math.min(...values), Math.max(...values)] : [0, 1];
+  return low < high ? [low - margin * (high - low), high + margin * (high - low)] : [low - 0.5, high + 0.5];
+}
+
+/** An SVG plot that can be dragged on. An axis is { title, range, format }; one without a format has no ticks. */
+class Plot {
+  constructor(width, height, label) {
+    this.box = { left: 48, right: width - 18, top: 8, bottom: height - 38 };
+    this.node = svg("svg", { class: "plot", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label });
+  }
+
+  draw(across, up, marks) {
+    const { left, right, top, bottom } = this.box;
+    const scale = ([low, high], from, to) => (value) => from + ((value - low) / (high - low)) * (to - from);
+    [this.x, this.y] = [scale(across.range, left, right), scale(up.range, bottom, top)];
+    const label = (text, x, y, anchor, more = {}) => svg("text", { x, y, "text-anchor": anchor, ...more }, text);
+    const ticks = (axis) => (axis.format ? roundTicks(...axis.range) : []);
+    this.node.replaceChildren(
+      ...ticks(across).flatMap((at) => [this.upright("grid", at), label(across.format(at), this.x(at), bottom + 15, "middle")]),
+      ...ticks(up).flatMap((at) => [this.level("grid", at), label(up.format(at), left - 5, this.y(at) + 4, "end")]),
+      label(across.title, (left + right) / 2, bottom + 32, "middle"),
+      label(up.title, -(top + bottom) / 2, 11, "middle", { transform: "rotate(-90)" }),
+      ...marks(),
+    );
+  }
+
+  upright(name, at) {
+    return svg("line", { class: name, x1: this.x(at), x2: this.x(at), y1: this.box.top, y2: this.box.bottom });
+  }
+
+  level(name, at) {
+    return svg("line", { class: name, x1: this.box.left, x2: this.box.right, y1: this.y(at), y2: this.y(at) });
+  }
+
+  /** `locate` turns a position in the plot into an index of the slider. */
+  drags(slider, locate) {
+    const move = (event) => {
+      const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.node.getScreenCTM().inverse());
+      slider.moveTo(locate(point));
+    };
+    this.node.addEventListener("pointerdown", (event) => {
+      this.node.setPointerCapture(event.pointerId);
+      slider.isHeld = true;
+      move(event);
+    });
+    this.node.addEventListener("pointermove", (event) => slider.isHeld && move(event));
+    this.node.addEventListener("lostpointercapture", () => slider.release());
+  }
+}
+
+/**
+ * A slider over the payload's values. It redraws as it moves, and reports to Python only when it comes to rest.
+ * `view` has load(payload) and show(index).
+ */
+class Slider {
+  constructor(label, view, report) {
+    Object.assign(this, { view, report, isHeld: false, awaited: null, deferred: null });
+    this.node = html("input", { type: "range", min: 0, step: 1, "aria-label": label });
+    this.node.addEventListener("pointerdown", () => (this.isHeld = true));
+    for (const name of ["pointerup", "pointercancel"]) this.node.addEventListener(name, () => this.release());
+    this.node.addEventListener("input", () => {
+      this.moveTo(this.node.valueAsNumber);
+      if (!this.isHeld) this.timer = setTimeout(() => this.release(), KEY_PAUSE_MS);
+    });
+  }
+
+  moveTo(index) {
+    clearTimeout(this.timer);
+    this.awaited = this.payload.values[index];
+    this.hasMoved = true;
+    this.node.value = index;
+    this.view.show(index);
+  }
+
+  /** Python works out a typed value on all rows. Without Python, the nearest step stands in. */
+  type(value, isLive) {
+    const { values } = this.payload;
+    this.forget();
+    if (isLive) this.report(value);
+    else this.moveTo(nearest(values.length, (index) => Math.abs(values[index] - value)));
+  }
+
+  forget() {
+    clearTimeout(this.timer);
+    [this.awaited, this.hasMoved] = [null, false];
+  }
+
+  release() {
+    this.isHeld = false;
+    if (this.hasMoved) this.report(this.awaited);
+    this.hasMoved = false;
+    if (this.deferred) this.load(this.deferred);
+  }
+
+  /** An answer to an earlier move must not pull the slider back from a later one. */
+  load(payload) {
+    this.deferred = this.isHeld ? payload : null;
+    if (this.isHeld) return;
+    const ahead = payload.identity === this.payload?.identity ? payload.values.indexOf(this.awaited) : -1;
+    if (ahead < 0 || (ahead === payload.index && !this.hasMoved)) this.forget();
+    const index = ahead < 0 ? payload.index : ahead;
+    this.payload = payload;
+    this.node.max = payload.values.length - 1;
+    this.node.value = index;
+    this.view.load(payload);
+    this.view.show(index);
+  }
+}
+
+/** Elements whose text follows the slider. */
+class Readouts {
+  constructor() {
+    this.all = [];
+  }
+
+  add(tag, text, attributes = {}) {
+    const node = document.createTextNode("");
+    this.all.push([node, text]);
+    return html(tag, attributes, node);
+  }
+
+  show(index) {
+    for (const [node, text] of this.all) node.data = text(index);
+  }
+}

@@ -1,0 +1,233 @@
+// The threshold explorer: ROC curve, the two classes' predictions, the confusion table, and 1,000 people.
+
+const WAYS_TO_CHOOSE = {
+  event_rate: { name: "Flag as many as have the event" },
+  youden: { name: "Youden's point" },
+  sensitivity: { name: "Required sensitivity", start: 90, unit: "%" },
+  specificity: { name: "Required specificity", start: 90, unit: "%" },
+  cost: { name: "Cost of a miss", start: 4, unit: "false alarms" },
+};
+const PEOPLE = [
+  { key: "fn", colour: "var(--model)", isSolid: false },
+  { key: "tp", colour: "var(--model)", isSolid: true },
+  { key: "fp", colour: "var(--other)", isSolid: true },
+  { key: "tn", colour: "var(--other)", isSolid: false },
+];
+const ROWS_OF_PEOPLE = 12;
+let pictures = 0;
+
+class ThresholdExplorer {
+  constructor(send) {
+    this.send = send;
+    this.slider = new Slider("Threshold", this, (threshold) => send?.({ threshold }));
+    this.field = numberField("Exact threshold", (value) => {
+      this.numbers.setAttribute("aria-busy", Boolean(send));
+      this.slider.type(value, Boolean(send));
+    });
+    this.prevalence = numberField(
+      "Prevalence in the population, in percent",
+      (value) => send({ prevalence: value === null ? null : asShare(value) }),
+      true,
+    );
+    this.rule = html("span");
+    this.answer = html("p", { class: "answer" });
+    this.numbers = html("div", { class: "numbers" });
+    this.roc = new Plot(360, 290, "ROC curve. Drag on it to move the threshold.");
+    this.spread = new Plot(360, 135, "Predictions of those with and without the event. Drag to move the threshold.");
+    this.roc.drags(this.slider, ({ x, y }) =>
+      this.closest((index) => Math.hypot(this.rocX(index) - x, this.rocY(index) - y)),
+    );
+    this.spread.drags(this.slider, ({ x }) => this.closest((index) => Math.abs(this.spread.x(this.payload.values[index]) - x)));
+    this.nodes = [
+      this.answer,
+      html("div", { class: "controls" }, html("label", {}, this.rule, this.field), this.slider.node, ...(send ? this.menu() : [])),
+      html("div", { class: "panels" }, html("div", { class: "plots" }, this.roc.node, this.spread.node), this.numbers),
+    ];
+  }
+
+  closest(distance) {
+    return nearest(this.payload.values.length, distance);
+  }
+
+  rocX(index) {
+    return this.roc.x(this.payload.columns.type1_error[index]);
+  }
+
+  rocY(index) {
+    return this.roc.y(this.payload.columns.sensitivity[index]);
+  }
+
+  menu() {
+    const choose = (name, amount) => {
+      const value = WAYS_TO_CHOOSE[name].unit === "%" ? asShare(amount) : amount;
+      this.slider.forget();
+      this.send({ cut: amount === undefined ? name : `${name}=${value}` });
+    };
+    const options = Object.entries(WAYS_TO_CHOOSE).map(([value, way]) => html("option", { value }, way.name));
+    const prompt = html("option", { value: "" }, "Choose a cut…");
+    this.way = html("select", { "aria-label": "Ways to choose the threshold" }, prompt, ...options);
+    this.way.addEventListener("change", () => this.way.value && choose(this.way.value, WAYS_TO_CHOOSE[this.way.value].start));
+    this.amount = numberField("Value required", (amount) => choose(this.way.value, amount));
+    this.unit = html("span");
+    return [this.way, html("label", {}, this.amount, this.unit)];
+  }
+
+  showWay(cut) {
+    const [name, value] = (cut ?? "").split("=");
+    const unit = WAYS_TO_CHOOSE[name]?.unit;
+    this.way.value = name;
+    this.amount.parentNode.hidden = !unit;
+    this.amount.value = unit === "%" ? asPercentage(value) : (value ?? "");
+    this.unit.textContent = unit ?? "";
+  }
+
+  load(payload) {
+    const isTyping = this.prevalence.matches(":focus");
+    this.payload = payload;
+    this.readouts = new Readouts();
+    this.rule.textContent = `Flag when ${payload.model} ${payload.sign}`;
+    this.drawRoc();
+    this.drawSpread();
+    this.numbers.replaceChildren(this.table(), ...this.facts(), ...this.picture());
+    this.numbers.removeAttribute("aria-busy");
+    if (this.send) this.showWay(payload.cut);
+    if (isTyping) this.prevalence.focus();
+  }
+
+  drawRoc() {
+    const { roc, payload } = this;
+    const axis = (title) => ({ title, range: [0, 1], format: (share) => `${asPercentage(share)}%` });
+    roc.draw(axis("False alarms (1 − specificity)"), axis("Sensitivity"), () => {
+      const points = payload.values.map((_, index) => `${this.rocX(index).toFixed(1)},${this.rocY(index).toFixed(1)}`);
+      const [none, all] = [0, 1].map((share) => `${roc.x(share)},${roc.y(share)}`);
+      const curve = "≥>".includes(payload.sign) ? [all, ...points, none] : [none, ...points, all];
+      this.handle = svg("circle", { class: "handle", r: 7 });
+      return [
+        svg("polyline", { class: "guide", points: `${none} ${all}` }),
+        svg("polyline", { class: "curve", points: curve.join(" ") }),
+        svg("text", { x: roc.x(0.98), y: roc.y(0.04), "text-anchor": "end" }, `AUC ${payload.auc}`),
+        this.handle,
+      ];
+    });
+  }
+
+  drawSpread() {
+    const { spread, payload } = this;
+    const across = { title: payload.model, range: span(payload.bars.flatMap((bars) => bars.edges)), format: String };
+    const tallest = 1.35 * Math.max(0.01, ...payload.bars.flatMap((bars) => bars.heights.map(Math.abs)));
+    spread.draw(across, { title: "", range: [-tallest, tallest] }, () => {
+      const outline = ({ edges, heights }) =>
+        heights.map((height, at) => `M${spread.x(edges[at])},${spread.y(0)}V${spread.y(height)}H${spread.x(edges[at + 1])}V${spread.y(0)}Z`);
+      this.cut = spread.upright("cut", across.range[0]);
+      return [
+        ...payload.bars.flatMap((bars, isOther) => [
+          svg("path", { d: outline(bars).join(""), fill: isOther ? "var(--other)" : "var(--model)", opacity: 0.8 }),
+          svg("text", { x: spread.box.right, y: isOther ? spread.box.bottom - 2 : spread.box.top + 8, "text-anchor": "end" }, bars.name),
+        ]),
+        this.cut,
+      ];
+    });
+  }
+
+  interval(key) {
+    const { columns } = this.payload;
+    return (index) => {
+      const [low, high] = [columns[`${key}_low`][index], columns[`${key}_high`][index]];
+      return low === null ? "no interval" : `${columns.exact[index] ? "" : "≈ "}${percent(low)} to ${percent(high)}`;
+    };
+  }
+
+  value(key, format) {
+    return this.readouts.add("b", (index) => format(this.payload.columns[key][index]), { "data-metric": key });
+  }
+
+  table() {
+    const { terms, event, intervalName, bars } = this.payload;
+    const name = (key) => html("span", { class: "name" }, term(terms[key]));
+    const cell = (key) => html("td", { class: key }, name(key), this.value(key, count));
+    const margin = (key) => html("td", {}, name(key), this.value(key, percent), this.readouts.add("small", this.interval(key)));
+    const heading = (scope, text) => html("th", { scope }, text);
+    return html(
+      "table",
+      { class: "confusion" },
+      html("caption", {}, `The event is ${event}. Ranges are ${intervalName}s.`),
+      html("thead", {}, html("tr", {}, html("td"), ...bars.map((each) => heading("col", each.name)), heading("col", "Right in this row"))),
+      html(
+        "tbody",
+        {},
+        html("tr", {}, heading("row", "Flagged"), cell("tp"), cell("fp"), margin("ppv")),
+        html("tr", {}, heading("row", "Not flagged"), cell("fn"), cell("tn"), margin("npv")),
+        html("tr", {}, heading("row", "Right in this column"), margin("sensitivity"), margin("specificity"), this.population()),
+      ),
+    );
+  }
+
+  population() {
+    const { terms, eventRate, prevalence } = this.payload;
+    this.prevalence.value = prevalence === null ? "" : asPercentage(prevalence);
+    const tip = "PPV and NPV depend on how common the event is. If cases were oversampled, give the population's rate.";
+    const given = this.send ? [this.prevalence, " %"] : [percent(prevalence)];
+    return html(
+      "td",
+      {},
+      html("span", { class: "name" }, term(terms.event_rate), ` here: ${percent(eventRate)}`),
+      html("span", { class: "name" }, term({ text: "Population", tip }), ": ", ...given),
+    );
+  }
+
+  facts() {
+    const { terms, prevalence } = this.payload;
+    const fact = (key, format, ...more) => html("span", {}, term(terms[key]), " ", this.value(key, format), ...more);
+    const rate = (key) => fact(key, percent, this.readouts.add("small", (index) => ` (${this.interval(key)(index)})`));
+    const lines = [
+      prevalence === null ? [] : [fact("ppv_at_prevalence", percent), fact("npv_at_prevalence", percent)],
+      [rate("type1_error"), rate("false_negative_rate")],
+      [fact("lr_positive", threeDigits), fact("lr_negative", threeDigits)],
+    ];
+    return lines.filter((line) => line.length).map((line) => html("p", { class: "facts" }, ...line));
+  }
+
+  picture() {
+    const prefix = `people-${pictures++}`;
+    const patterns = PEOPLE.map(({ key, colour, isSolid }) => {
+      const dot = svg("circle", { cx: 0.5, cy: 0.5, r: 0.33, stroke: colour, "stroke-width": 0.14, fill: isSolid ? colour : "none" });
+      return svg("pattern", { id: `${prefix}-${key}`, width: 1, height: 1, patternUnits: "userSpaceOnUse" }, dot);
+    });
+    this.crowds = PEOPLE.map(({ key }) => svg("path", { fill: `url(#${prefix}-${key})` }));
+    const keys = PEOPLE.map(({ key, colour, isSolid }) => {
+      const swatch = html("span", { class: "key" });
+      Object.assign(swatch.style, { borderColor: colour, background: isSolid ? colour : "none" });
+      return html("span", {}, swatch, this.value(`${key}_per_1000`, count), ` ${this.payload.terms[key].text.toLowerCase()}`);
+    });
+    const viewBox = `0 0 ${Math.ceil(1000 / ROWS_OF_PEOPLE)} ${ROWS_OF_PEOPLE}`;
+    return [
+      html("p", { class: "facts" }, html("b", {}, "Out of 1,000 people like these:"), ...keys),
+      svg("svg", { viewBox, "aria-hidden": true }, ...patterns, ...this.crowds),
+    ];
+  }
+
+  showCrowds(index) {
+    let start = 0;
+    PEOPLE.forEach(({ key }, which) => {
+      const end = start + this.payload.columns[`${key}_per_1000`][index];
+      const [from, to] = [start, end].map((place) => [Math.floor(place / ROWS_OF_PEOPLE), place % ROWS_OF_PEOPLE]);
+      // People stand in columns, so a run of them is bounded by two steps.
+      const outline = `M${from[0]},${from[1]}H${from[0] + 1}V0H${to[0] + 1}V${to[1]}H${to[0]}V${ROWS_OF_PEOPLE}H${from[0]}Z`;
+      this.crowds[which].setAttribute("d", outline);
+      start = end;
+    });
+  }
+
+  show(index) {
+    const { values, columns, sign } = this.payload;
+    const [found, alarms] = [percent(columns.sensitivity[index]), percent(columns.type1_error[index])];
+    this.answer.textContent = `Flagging at ${sign} ${values[index]} finds ${found} of those with the event, and flags ${alarms} of those without.`;
+    this.slider.node.setAttribute("aria-valuetext", this.answer.textContent);
+    this.field.value = values[index];
+    this.field.removeAttribute("aria-invalid");
+    fill(this.handle, { cx: this.rocX(index), cy: this.rocY(index) }, []);
+    fill(this.cut, { x1: this.spread.x(values[index]), x2: this.spread.x(values[index]) }, []);
+    this.readouts.show(index);
+    this.showCrowds(index);
+  }
+}
