@@ -9,7 +9,7 @@ import logging
 import re
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -23,6 +23,8 @@ from predcheck.figures.chart import GREY, Axis, Bars, Chart, Density, Layer, Lin
 IMAGE_FORMATS = ("svg", "pdf", "png")
 COLUMN_WIDTHS = {"Single column": 85.0, "Double column": 170.0}
 """In millimetres."""
+
+Ticks = Sequence[tuple[float, str]]
 
 _DPI = 300
 _POINTS_PER_MM = 72 / 25.4
@@ -204,7 +206,7 @@ def _limits(axis: Axis, layers: Sequence[Layer], side: str) -> tuple[float, floa
     return (low, high) if low < high else (low - abs(low) / 10, high + abs(high) / 10)
 
 
-def _ticks(axis: Axis, limits: tuple[float, float], most: int) -> Sequence[tuple[float, str]]:
+def _ticks(axis: Axis, limits: tuple[float, float], most: int) -> Ticks:
     from matplotlib.ticker import MaxNLocator
 
     if axis.ticks is not None:
@@ -331,11 +333,11 @@ class _Legend:
             sheet.write(lines, left + across + _SWATCH + 3, top - down - line / 2, "left")
 
 
-def _fitting(make: Callable[[int], Sequence[tuple[float, str]]], lettering: _Lettering, room: float) -> Any:
+def _fitting_ticks(axis: Axis, limits: tuple[float, float], lettering: _Lettering, room: float) -> Ticks:
     """As many ticks as leave their labels apart."""
-    for most in (10, 6, 4, 2):
-        ticks = make(most)
-        if len(ticks) * (lettering.widest(label for _, label in ticks) + 2 * lettering.size) < room:
+    for most in (8, 6, 4, 2):
+        ticks = _ticks(axis, limits, most)
+        if len(ticks) * (lettering.widest(label for _, label in ticks) + 0.8 * lettering.size) < room:
             break
     return ticks
 
@@ -347,14 +349,16 @@ def _drawn(chart: Chart, width: float) -> _Sheet:
     strip = _STRIP + 5 if chart.strip else 0
     tall = max(60, (chart.height - 70) * 0.45 * (width / 240) ** 0.6 - strip)
 
-    y_ticks = [(at, lettering.wrapped(label, 0.42 * width)) for at, label in _ticks(chart.y, y_limits, 7)]
+    y_ticks = [
+        (at, lettering.wrapped(label, 0.42 * width)) for at, label in _ticks(chart.y, y_limits, 8 if tall > 120 else 6)
+    ]
     if chart.y.ticks:
         tall = len(y_ticks) * (max(len(lines) for _, lines in y_ticks) * line + 5)
     y_title = lettering.wrapped(chart.y.title, tall)
     labels_width = lettering.widest(text for _, lines in y_ticks for text in lines)
     left = _MARGIN + len(y_title) * line + labels_width + 2 * _TICK + 3
     wide = width - left - 2 * lettering.size
-    x_ticks = _fitting(lambda most: _ticks(chart.x, x_limits, most), lettering, wide)
+    x_ticks = _fitting_ticks(chart.x, x_limits, lettering, wide)
     wide = min(wide, width - left - _MARGIN - lettering.widest(label for _, label in x_ticks) / 2)
     x_title = lettering.wrapped(chart.x.title, wide)
     floor = _MARGIN + (len(x_title) + 1) * line + 2 * _TICK + 1
@@ -395,4 +399,16 @@ def image(chart: Chart, format: str, width_mm: float) -> bytes:
     with _DRAWING, rc_context(_STYLE), np.errstate(all="ignore"):
         figure = _drawn(chart, width_mm * _POINTS_PER_MM).figure
         figure.savefig(content, format=format, dpi=_DPI, facecolor="white", **_SAVING[format])
+    return content.getvalue()
+
+
+def pdf_pages(charts: Iterable[tuple[Chart, float]]) -> bytes:
+    """A page for each chart, at its width. Embedding the font is the slow part of a PDF, and is done only once."""
+    from matplotlib import rc_context
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    content = io.BytesIO()
+    with _DRAWING, rc_context(_STYLE), np.errstate(all="ignore"), PdfPages(content, **_SAVING["pdf"]) as pages:
+        for chart, width_mm in charts:
+            pages.savefig(_drawn(chart, width_mm * _POINTS_PER_MM).figure, facecolor="white")
     return content.getvalue()

@@ -56,7 +56,7 @@ FORMATS = {
         "Tables and figures",
         "application/zip",
         "archive",
-        "A CSV file for every table and curve, at full precision, and each figure as SVG and 300 dpi PNG.",
+        "A CSV file for every table and curve, at full precision, and the figures as SVG, PDF and 300 dpi PNG.",
     ),
 }
 

@@ -4,11 +4,15 @@ import io
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from predcheck.analysis import Analysis
-from predcheck.figures.matplotlib_drawing import COLUMN_WIDTHS, image, printable
+from predcheck.figures.matplotlib_drawing import COLUMN_WIDTHS, image, pdf_pages, printable
 from predcheck.reports.long_tables import comparisons_table, csv_bytes, results_table
 from predcheck.reports.outline import Outline
 from predcheck.reports.progress import Stages
 from predcheck.sections.blocks import Figure, frame
+
+
+def _width(figure: Figure) -> float:
+    return COLUMN_WIDTHS["Double column" if figure.chart.y.ticks else "Single column"]
 
 
 def _files(analysis: Analysis, stages: Stages) -> dict[str, bytes]:
@@ -17,15 +21,16 @@ def _files(analysis: Analysis, stages: Stages) -> dict[str, bytes]:
     if len(comparisons := comparisons_table(analysis)):
         files["comparisons.csv"] = csv_bytes(comparisons)
     outline, contents = Outline(analysis, stages, until=0.7), []
-    for item in stages.each(outline.items, until=1):
+    for item in stages.each(outline.items, until=0.95):
         # Users' names stay out of file names, where they could mean a folder or be forbidden.
         kind, number = outline.labels[item].lower().split()
         stem = f"{kind}_{int(number):02}_{item.name}"
         files[f"data/{stem}.csv"] = csv_bytes(item.data())
         if isinstance(item, Figure):
-            width = COLUMN_WIDTHS["Double column" if item.chart.y.ticks else "Single column"]
-            files |= {f"figures/{stem}.{form}": image(item.chart, form, width) for form in ("svg", "png")}
+            files |= {f"figures/{stem}.{form}": image(item.chart, form, _width(item)) for form in ("svg", "png")}
         contents.append((stem, outline.title_of(item), item.caption if isinstance(item, Figure) else ""))
+    if figures := [(item.chart, _width(item)) for item in outline.items if isinstance(item, Figure)]:
+        files["figures.pdf"] = pdf_pages(figures)
     files["contents.csv"] = csv_bytes(frame(contents, ["name", "title", "caption"])())
     files["methods.txt"] = printable("\n\n".join(text.text for text in outline.plain_text()) + "\n").encode()
     return files

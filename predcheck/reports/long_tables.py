@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from predcheck import results
 from predcheck.analysis import Analysis
-from predcheck.reports.privacy import smallest_group
+from predcheck.reports.privacy import groups_are_ids, smallest_group
 from predcheck.reports.progress import Stages
 from predcheck.spreadsheet_text import to_csv
 
@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 
 
 def _without_small_groups(analysis: Analysis, rows: list[dict[str, Any]], columns: tuple[str, ...]) -> "pd.DataFrame":
-    least = smallest_group(analysis.settings)
-    kept = [row for row in rows if row["group"] is None or row["n"] >= least]
+    least, are_ids = smallest_group(analysis.settings), groups_are_ids(analysis.settings)
+    kept = [row for row in rows if row["group"] is None or (row["n"] >= least and not are_ids)]
     if len(kept) < len(rows):
-        note = f"Groups of fewer than {least} are not listed. Include individual data (--individual-data) to list them."
+        note = f"Groups of fewer than {least} individuals are listed only with --individual-data."
         kept.append(dict.fromkeys(columns) | {"note": note})
     return results.as_frame(kept, columns)
 

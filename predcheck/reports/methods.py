@@ -1,5 +1,6 @@
 """The statistical methods, written from the settings and from the intervals that were actually computed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from importlib.metadata import PackageNotFoundError, version
@@ -11,10 +12,11 @@ from predcheck.analysis import Analysis, Request
 from predcheck.notes import rule_sign
 from predcheck.reports.chapters import place_of, strata, views_for
 from predcheck.samples.predictions import MEANINGS
+from predcheck.sections.selection import STARTING_TOP
 from predcheck.sections.threshold import event_phrase, threshold_origin
 
 _LEAD_INS = {
-    "discrimination": "Discrimination was measured by",
+    "discrimination": "Ranking (discrimination) was measured by",
     "calibration": "Calibration was assessed by",
     "overall": "Overall performance was measured by",
     "threshold": "Classification was described by",
@@ -22,11 +24,28 @@ _LEAD_INS = {
     "liability": "Effect size was expressed as",
     "lr": "Partial and whole breeding values were compared by",
 }
+_DESCRIBE_THE_SAMPLE = (*CELLS, "event_rate", "observed_risk")
+_COMMON_WORD = re.compile(r"(?!Brier|Matthews)[A-Z][a-z]+(?= |$)")
+_MOST_NAMED = 5
+
+
+def _bracketed(text: str) -> str:
+    name, _, detail = text.partition(", ")
+    return f"{name} ({detail})" if detail else name
+
+
+def _in_a_sentence(metric: Metric) -> str:
+    label = _bracketed(metric.label)
+    return label[0].lower() + label[1:] if _COMMON_WORD.match(label) else label
 
 
 def _all_of(items: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(items))
     return wording.listing(distinct, len(distinct))
+
+
+def _named(column: str) -> str:
+    return f"'{column}'"
 
 
 def software() -> str:
@@ -60,7 +79,7 @@ class Methods:
 
     def _outcome(self) -> Iterator[str]:
         study, settings, first = self._analysis.study, self._settings, self._strata[0]
-        models = _all_of(f"'{name}'" for name in study.models)
+        models = _all_of(map(_named, study.models))
         if study.kind == "continuous":
             targets = [f"the measured outcome '{settings.outcome}'"] * bool(settings.outcome)
             targets += [f"breeding values from the whole data ('{settings.whole}')"] * bool(settings.whole)
@@ -109,23 +128,25 @@ class Methods:
         }
         yield from (text.format(column) for name, text in sentences.items() if (column := getattr(settings, name)))
         if settings.by:
-            yield f"Results were also computed within each group of {' by '.join(f'{name!r}' for name in settings.by)}."
+            yield f"Results were also computed within each group of {' by '.join(map(_named, settings.by))}."
         if "random_effects" in self._shown:
             yield "Groups were summarised by random-effects meta-analysis (REML, with the Hartung-Knapp interval)."
 
     def _measures(self) -> Iterator[str]:
-        metrics = [metric for view in self._views for metric in view.metrics.values() if metric.key not in CELLS]
+        used = (metric for view in self._views for metric in view.metrics.values())
+        metrics = [metric for metric in dict.fromkeys(used) if metric.key not in _DESCRIBE_THE_SAMPLE]
         for topic, lead_in in _LEAD_INS.items():
             by_reference: dict[str, list[str]] = defaultdict(list)
             for metric in metrics:
                 if metric.topic == topic:
-                    by_reference[metric.reference].append(metric.label)
+                    by_reference[metric.reference].append(_in_a_sentence(metric))
+            for reference, names in by_reference.items():
+                names[-1] += self._cite(reference)
             if by_reference:
-                cited = (_all_of(labels) + self._cite(reference) for reference, labels in by_reference.items())
-                yield f"{lead_in} {'; '.join(cited)}."
+                yield f"{lead_in} the {_all_of(name for names in by_reference.values() for name in names)}."
         if "decision_curve" in self._shown:
             reference = self._cite(CATALOGUE["binary", "net_benefit"].reference)
-            yield f"Clinical usefulness was assessed by decision curve analysis{reference}."
+            yield f"The value of acting on the predictions was assessed by decision curve analysis{reference}."
         if "recalibration" in self._shown:
             yield "Apart from the evaluation, the risks were updated by logistic recalibration, with cross-validation."
 
@@ -162,8 +183,7 @@ class Methods:
             yield f"Cuts that rule out or rule in were chosen on the data, to reach {_all_of(aims)}."
         if "selection" in self._shown:
             direction = "lowest" if settings.lower_is_better else "highest"
-            share = f"{100 * settings.top:g}% " if settings.top else ""
-            yield f"Selection kept the {share or 'individuals '}with the {direction} predictions."
+            yield f"Selection kept the {100 * (settings.top or STARTING_TOP):g}% with the {direction} predictions."
         needed = {need for view in self._views for metric in view.metrics.values() for need in metric.needs}
         scale = f" on the {settings.heritability_scale} scale" * (self._analysis.study.kind == "binary")
         assumptions = {
@@ -179,7 +199,7 @@ class Methods:
         metrics = defaultdict(list)
         for request, estimate in zip(requests, found, strict=True):
             if estimate.method:
-                metrics[estimate.method.partition("; mean of")[0]].append(request.metric)
+                metrics[re.split("[,;]", estimate.method)[0]].append(request.metric)
         return metrics
 
     def _uncertainty(self) -> Iterator[str]:
@@ -189,6 +209,7 @@ class Methods:
         paired = self._by_method(pairs)
         if singles:
             yield f"Intervals are {100 * settings.level:g}% confidence intervals, by these methods: {_listed(singles)}."
+            yield "The tables of results give the scale on which each was computed."
         if paired:
             references = _all_of(f"'{analysis.study.models[each.sides[1].model]}'" for each in pairs)
             yield f"Models were compared with {references} on the same rows: {_listed(paired)}."
@@ -199,12 +220,9 @@ class Methods:
 
 
 def _listed(by_method: dict[str, list[Metric]]) -> str:
-    return "; ".join(
-        f"{_bracketed(method)} for {_all_of(metric.label for metric in metrics)}"
-        for method, metrics in by_method.items()
-    )
-
-
-def _bracketed(method: str) -> str:
-    name, _, detail = method.partition(", ")
-    return f"{name} ({detail})" if detail else name
+    """The commonest method comes last, and stands for the rest if they are many."""
+    ranked = sorted(by_method, key=lambda method: len(set(by_method[method])))
+    named = {method: _all_of(map(_in_a_sentence, by_method[method])) for method in ranked}
+    if len(ranked) > 1 and len(set(by_method[ranked[-1]])) > _MOST_NAMED:
+        named[ranked[-1]] = "rest"
+    return "; ".join(f"{method} for the {names}" for method, names in named.items())

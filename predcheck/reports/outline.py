@@ -17,8 +17,9 @@ from predcheck.reports.tooltips import glossary
 from predcheck.sections.blocks import Block, Download, Figure, Grid, Text, flattened
 
 Item = Grid | Figure | Download
-HALF_WIDTH, FIGURE_WIDTH, FULL_WIDTH = 82.0, 120.0, 170.0
+HALF_WIDTH, FIGURE_WIDTH, FULL_WIDTH = 82.0, 105.0, 170.0
 """In millimetres, on a page whose text is `FULL_WIDTH` wide."""
+_ACROSS_STRATA = ("parts", "traits")
 
 
 def figure_width(figure: Figure, is_paired: bool) -> float:
@@ -75,7 +76,7 @@ class Outline:
     def title_of(self, item: Item) -> str:
         """Enough to place it when it is lifted out of the report."""
         subject = self._subjects[item]
-        return f"{item.title}: {subject}" if subject else item.title
+        return f"{item.title} ({subject})" if subject and item.name not in _ACROSS_STRATA else item.title
 
     def numbered(self, grid: Grid) -> Grid:
         return replace(grid, title=f"{self.labels[grid]}. {self.title_of(grid)}")

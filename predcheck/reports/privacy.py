@@ -13,6 +13,11 @@ def smallest_group(settings: Settings) -> int:
     return 1 if settings.individual_data else SMALLEST_GROUP
 
 
+def groups_are_ids(settings: Settings) -> bool:
+    """Whether the names of groups must be withheld, however many rows each has."""
+    return not settings.individual_data and name_key(settings.id or "") in map(name_key, settings.by)
+
+
 def privacy_sentence(settings: Settings, has_curves: bool = True) -> str:
     if settings.individual_data:
         if not has_curves:

@@ -14,7 +14,8 @@ from predcheck.reports.progress import Stages
 from predcheck.reports.tooltips import footnote
 from predcheck.sections.blocks import Beside, Block, Download, Explorer, Figure, Grid, Text
 
-_ROWS_KEPT_TOGETHER = 16
+_ROWS_KEPT_TOGETHER = 12
+_COLUMNS_ON_ONE_LINE = 4
 _LONGEST_NUMBER = 45
 
 
@@ -37,7 +38,8 @@ def _figure(outline: Outline, figure: Figure, is_paired: bool = False) -> str:
 
 def _grid(outline: Outline, grid: Grid) -> str:
     has_prose = any(len(cell) > _LONGEST_NUMBER for row in grid.rows for cell in row[1 : len(row) - grid.remarks])
-    classes = " ".join(["short"] * (len(grid.rows) <= _ROWS_KEPT_TOGETHER) + ["prose"] * has_prose)
+    is_short, is_narrow = len(grid.rows) <= _ROWS_KEPT_TOGETHER, len(grid.header) <= _COLUMNS_ON_ONE_LINE
+    classes = " ".join(["pc"] + ["short"] * is_short + ["prose" if has_prose else "narrow"] * (has_prose or is_narrow))
     note = block_html(Text(text, "aside")) if (text := footnote(grid)) else ""
     return f'<div class="{classes}">{block_html(outline.numbered(grid))}{note}</div>'
 
@@ -60,14 +62,14 @@ def _block(outline: Outline, block: Block) -> str:
         case Grid():
             return _grid(outline, block)
         case Download():
-            return block_html(outline.pointer_to(block))
+            return _block(outline, outline.pointer_to(block))
         case Explorer():
             return _explorer(outline, block)
         case Beside([Figure() as first, Figure() as second]):
             return f'<div class="pair">{_figure(outline, first, True)}{_figure(outline, second, True)}</div>'
         case Beside():
             return "".join(_block(outline, part) for part in block.blocks)
-    return block_html(block)
+    return f'<div class="pc">{block_html(block)}</div>'
 
 
 def build(analysis: Analysis, stages: Stages) -> bytes:
@@ -87,7 +89,7 @@ def build(analysis: Analysis, stages: Stages) -> bytes:
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
         '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">',
         f"<title>{escape(outline.title)}</title><style>{STYLES}{EXPLORER_STYLES}{_own('web_page.css')}</style></head>",
-        f'<body><main class="pc"><h1>{escape(outline.title)}</h1>{block_html(Text(outline.notice, "aside"))}',
+        f"<body><main><h1>{escape(outline.title)}</h1>{_block(outline, Text(outline.notice, 'aside'))}",
         f'<nav aria-label="Contents">{"".join(links)}</nav>',
         *body,
         f'</main><script type="module">{script}</script></body></html>\n',

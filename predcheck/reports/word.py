@@ -103,7 +103,8 @@ class _Writer:
         layout = self.document.add_table(1, 2)
         layout.autofit = False
         margins = OxmlElement("w:tblCellMar")
-        margins.append(OxmlElement("w:left", {qn("w:w"): "0", qn("w:type"): "dxa"}))
+        for side, twips in (("w:left", "0"), ("w:right", "160")):
+            margins.append(OxmlElement(side, {qn("w:w"): twips, qn("w:type"): "dxa"}))
         layout._tbl.tblPr.find(qn("w:tblLayout")).addnext(margins)
         layout.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
         for figure, cell in zip(figures, layout.rows[0].cells, strict=True):

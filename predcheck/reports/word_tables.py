@@ -12,15 +12,15 @@ from predcheck.figures.matplotlib_drawing import printable
 
 CELL, STRONG_CELL, SMALL_CELL = "Table Text", "Table Heading", "Table Remark"
 _TWIPS_PER_MM = 1440 / 25.4
-_MM_PER_LETTER, _CELL_PADDING = 1.6, 3.0
-_KEPT_TOGETHER = 16
+_MM_PER_LETTER, _CELL_PADDING = 1.5, 3.0
+_KEPT_TOGETHER = 12
 _INTERVAL = re.compile(r"\((\S+) to (\S+)\)$")
 
 
 def _widths(rows: Sequence[Sequence[str]], room: float) -> list[float]:
     """In millimetres. Short columns get what they need, and the long ones share the rest."""
     columns = zip(*(row for row in rows if len(row) == len(rows[0])), strict=True)
-    needs = [_CELL_PADDING + _MM_PER_LETTER * max(4, *map(len, column)) for column in columns]
+    needs = [_CELL_PADDING + _MM_PER_LETTER * max(6, *map(len, column)) for column in columns]
     widths, left = list(needs), room
     for done, column in enumerate(sorted(range(len(needs)), key=needs.__getitem__)):
         widths[column] = min(needs[column], left / (len(needs) - done))
