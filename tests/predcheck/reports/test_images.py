@@ -1,0 +1,79 @@
+import io
+import logging
+import re
+from concurrent.futures import ThreadPoolExecutor
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from predcheck.figures.chart import GREY, Axis, Bars, Chart, Density, Line, Look, Points, Rule, group_look, model_look
+from predcheck.figures.matplotlib_drawing import COLUMN_WIDTHS, IMAGE_FORMATS, image
+
+LOOK = model_look(0)
+NAME = r"_<b>&amp; $x^2$ $\nope$ Größe Ωж"
+
+
+def _chart(name="model", title="Predicted"):
+    layers = [
+        Density("rows", np.linspace(0, 1, 3), np.linspace(0, 1, 3), np.array([[0.0, 3], [9, 4]]), LOOK),
+        Line(name, [0, 0.5, 1], [0, 0.7, 1], LOOK, [0, 0.6, np.nan], [0.1, 0.8, np.nan]),
+        Points("groups", [0.2, 0.8], [0.3, np.nan], LOOK, [0.2, np.nan], [0.4, np.nan]),
+        Rule("threshold", x=0.4),
+    ]
+    return Chart(Axis(title, percent=True), Axis(title), layers, [Bars("bars", [0, 0.5, 1], [0.3, 0.7], Look(GREY))])
+
+
+def _grey(chart):
+    return np.asarray(Image.open(io.BytesIO(image(chart, "png", 85))).convert("L"))
+
+
+@pytest.mark.parametrize("width", COLUMN_WIDTHS.values())
+def test_images_have_the_width_of_the_column(width):
+    png = Image.open(io.BytesIO(image(_chart(), "png", width)))
+    assert png.info["dpi"] == pytest.approx((300, 300), abs=0.01)
+    assert png.width == pytest.approx(width / 25.4 * 300, abs=1)
+    for form, pattern in (("svg", rb'width="([\d.]+)pt"'), ("pdf", rb"/MediaBox \[ 0 0 ([\d.]+)")):
+        assert float(re.search(pattern, image(_chart(), form, width))[1]) == pytest.approx(width / 25.4 * 72)
+
+
+def test_labels_stay_as_typed():
+    svg = ElementTree.fromstring(image(_chart(NAME, "bell\a"), "svg", 170))
+    assert {NAME, "bell\u2407"} <= {text.text.replace("\ufffd", "\u2407") for text in svg.findall(".//{*}text")}
+
+
+@pytest.mark.parametrize("form", IMAGE_FORMATS)
+def test_no_letter_causes_a_warning_or_reaches_a_log(form, caplog):
+    with caplog.at_level(logging.DEBUG):
+        content = image(_chart("Ωж 体重 กข \U0001f404 \U00013000 \ue000 \x00"), form, 85)
+    assert len(content) > 1000
+    assert not re.search("Ω|Omega|uni0436|体", caplog.text)
+    assert all(record.levelno < logging.WARNING for record in caplog.records)
+
+
+def test_long_names_wrap_inside_the_image():
+    pixels = _grey(_chart("W" * 90, "a very long title " * 5))
+    assert min(edge.min() for edge in (pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1])) == 255
+
+
+def test_twelve_lines_differ_without_their_colours():
+    def drawn_in_black(index):
+        looks = [Look("#000000", group_look(each).dash) for each in range(index + 1)]
+        heights = [np.full(30, 0.5 if each == index else np.nan) for each in range(index + 1)]
+        lines = [Line("", np.arange(30), *pair) for pair in zip(heights, looks, strict=True)]
+        return _grey(Chart(Axis(""), Axis(""), lines, height=100)).tobytes()
+
+    assert len({drawn_in_black(index) for index in range(12)}) == 12
+
+
+@pytest.mark.parametrize("values", [[], [np.nan], [3.0], [1e300, -1e300], [1e-300, 2e-300], [1e20, 1e20], [0, np.inf]])
+def test_odd_values_are_drawn(values):
+    layers = [Points("points", values, values, LOOK), Line("line", values, values, LOOK), Bars("none", [0], [], LOOK)]
+    assert b"points" in image(Chart(Axis("x"), Axis("y"), layers), "svg", 85)
+
+
+def test_threads_get_the_same_bytes():
+    jobs = [(_chart(f"model {number}"), form, 85) for number in range(2) for form in IMAGE_FORMATS]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(lambda job: image(*job), jobs)) == [image(*job) for job in jobs]
