@@ -51,10 +51,10 @@ def reading_sentence(analysis: Analysis) -> str:
     predictions = "; ".join(f"{quoted(names)} as {meaning}" for meaning, names in meanings.items())
     if study.kind == "binary":
         return f"Reading {outcome} as yes or no, with '{study.event}' as the event, and {predictions}."
-    roles = [f"'{study.event}' is the event"]
-    for role, meaning in ((CENSORED, "censored"), (COMPETING, "a competing event")):
+    roles = [f"'{study.event}' means the event"]
+    for role, meaning in ((CENSORED, "means censored"), (COMPETING, "means a competing event")):
         if codes := [code for code, each in study.status_roles.items() if each == role]:
-            roles.append(f"{quoted(codes)} {meaning}")
+            roles.append(f"{' or '.join(quoted([code]) for code in codes)} {meaning}")
     time = (
         f"the {settings.time_unit} from '{settings.entry}' to '{settings.time}'"
         if settings.entry
@@ -64,7 +64,7 @@ def reading_sentence(analysis: Analysis) -> str:
 
 
 def rule_sentence(analysis: Analysis, focus: Focus, threshold: float) -> str:
-    return f"Flagged: '{analysis.study.models[focus.model]}' {rule_sign(analysis, focus)} {exact(threshold)}."
+    return f"Flagged: '{analysis.study.titles[focus.model]}' {rule_sign(analysis, focus)} {exact(threshold)}."
 
 
 def rule_sign(analysis: Analysis, focus: Focus) -> str:
@@ -160,6 +160,8 @@ def _about_a_model(analysis: Analysis, focus: Focus) -> Iterator[str | None]:
             "and R² then mean little; correlation, slope and selection still hold."
         )
     yield pooling_sentence(analysis, focus)
+    if "genetic_accuracy" in metrics and (analysis.estimate(metrics["genetic_accuracy"], focus).value or 0) > 1:
+        yield "An accuracy above 1 cannot be true: the heritability is too low, or pooling inflates the correlation."
     if horizon := analysis.horizon(focus.model):
         followed = still_followed(sample, np.array([horizon]))[0]
         if not followed:

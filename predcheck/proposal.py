@@ -94,7 +94,7 @@ class _Column:
 
     @property
     def looks_like_risk(self) -> bool:
-        return self.has_fractions and np.mean((self.values >= 0) & (self.values <= 1)) >= 0.95
+        return self.has_fractions and bool(np.mean((self.values >= 0) & (self.values <= 1)) >= 0.95)
 
     @property
     def is_id(self) -> bool:
@@ -217,6 +217,8 @@ def _event_and_censored(labels: Labels, is_survival: bool) -> dict[str, Any]:
     censored = next((name for name in names if name == "0" or _CENSORED.search(name.casefold())), None)
     others = [name for name in names if name != censored] or list(names)
     rarest = min(others, key=lambda name: np.count_nonzero(labels.codes == names.index(name)))
+    # Where death stands beside another event, it is usually the competing one.
+    others.sort(key=lambda name: name.casefold() in ("dead", "died", "death"))
     named = next((name for name in others if _EVENT.fullmatch(name.casefold())), rarest)
     event = usual_event(labels) or ("1" if censored == "0" and "1" in names else named)
     return {"event": event, "censored": censored if is_survival and censored != event else None}

@@ -37,9 +37,10 @@ def _per_model(workspace: Workspace, view: View | None) -> None:
     settings, models = workspace.settings, range(len(workspace.settings.prediction))
 
     def set_one(name: str, model: int, value: Any) -> None:
-        workspace.change(
-            **{name: per_model([value if each == model else settings.for_model(name, each) for each in models])}
-        )
+        """The first horizon given is taken to be that of every model."""
+        values = [settings.for_model(name, each) if settings.horizon or name == "scale" else value for each in models]
+        values[model] = value
+        workspace.change(**{name: per_model(values)})
 
     for model, name in enumerate(settings.prediction):
         meaning, horizon = st.columns([2.04, 1], vertical_alignment="bottom")

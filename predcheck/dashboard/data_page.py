@@ -14,7 +14,7 @@ from predcheck.sections.blocks import Download, Grid, frame
 from predcheck.sections.view import View
 from predcheck.tables import Table
 
-_PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 6, 30, 40
+_PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 5, 30, 40
 
 
 def _ask(workspace: Workspace, refusal: InputError) -> None:
@@ -76,14 +76,13 @@ def _loaded(workspace: Workspace) -> None:
     with st.container():
         if table:
             column_form.show(workspace, table, view)
+            _preview(table)
     file_form.show(workspace)
     with st.expander("Intervals and saved settings"):
         for column, name in zip(st.columns(3), ("level", "resamples", "seed"), strict=True):
             with column:
                 controls.setting(name, workspace.settings, workspace.change)
         opening.saved_settings(workspace)
-    if table:
-        _preview(table)
 
 
 def _upload_tab(workspace: Workspace) -> None:

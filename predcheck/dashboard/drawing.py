@@ -121,6 +121,8 @@ def draw(blocks: Iterable[Block], key: str, on_choice: explorer.OnChoice | None 
             case Explorer():
                 _live(block, key, on_choice, downloads)
             case Beside() if block.blocks:
-                for column, part in zip(st.columns(len(block.blocks), gap="medium"), block.blocks, strict=True):
+                for column, part in zip(
+                    st.columns(max(2, len(block.blocks)), gap="medium"), block.blocks, strict=False
+                ):
                     with column:
                         draw([part], key)

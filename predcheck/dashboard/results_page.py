@@ -131,7 +131,7 @@ def show(title: str) -> None:
         drawing.say("This page does not apply to these data.", "lead")
         st.page_link(path_of("Summary"), label="Go to the Summary", icon=":material/arrow_forward:")
     elif len(sections) == 1:
-        _section(workspace, *sections.values(), view)
+        _section(workspace, next(iter(sections.values())), view)
     else:
         tabs = st.tabs(list(sections), key=f"tabs-{title}", on_change="rerun")
         for tab, section in zip(tabs, sections.values(), strict=True):

@@ -6,6 +6,7 @@ from typing import Any
 
 from metrics.errors import InputError
 from predcheck.analysis import Analysis
+from predcheck.choices import with_options
 from predcheck.proposal import per_model, propose
 from predcheck.runner import Jobs
 from predcheck.samples import Focus
@@ -125,7 +126,7 @@ class Workspace:
         if new.scale != old.scale:
             stale += ["threshold", "threshold_explored"]
         if new.prediction != old.prediction:
-            new = replace(new, **{name: _carried_over(old, name, new.prediction) for name in PER_MODEL})
+            new = with_options(new, {name: _carried_over(old, name, new.prediction) for name in PER_MODEL})
         self.settings = replace(new, **{name: getattr(defaults, name) for name in stale})
         if table := self.table():
             self._complete(table, again=bool({"outcome", "kind", "time"} & changes.keys() or changes.get("prediction")))

@@ -40,7 +40,7 @@ def _token() -> str:
     """A browser that refuses cookies keeps its data until it reloads."""
     cookie = st.context.cookies.get(COOKIE)
     is_ours = isinstance(cookie, str) and len(cookie) >= 40
-    return st.session_state.setdefault("browser", cookie if is_ours else secrets.token_urlsafe(32))
+    return str(st.session_state.setdefault("browser", cookie if is_ours else secrets.token_urlsafe(32)))
 
 
 def current() -> Workspace:

@@ -30,7 +30,7 @@ def _card(card: Card) -> str:
     return (
         f'<div class="card"><div class="label">{text_html(card.term)}</div>'
         f'<div class="value">{escape(card.value)}</div>'
-        f'<div class="interval">{escape(card.interval)}</div><p>{escape(card.sentence)}</p></div>'
+        f'<div class="interval">{text_html(card.interval)}</div><p>{escape(card.sentence)}</p></div>'
     )
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -176,6 +177,14 @@ class Study:
         if not (self.classes and self.sample(self.first_focus()).ordered):
             return single
         return single + [Target(f"{each.name} or above", each.index, True) for each in single[1:-1]]
+
+    @cached_property
+    def titles(self) -> tuple[str, ...]:
+        """The models' names for display: columns such as a_easy,a_hard go by the start that they share."""
+        starts = (commonprefix(classes.split_list(name)) for name in self.models)  # noqa: RUF071
+        shared = tuple(start.rstrip("_.-( ") for start in starts)
+        is_telling = self.classes and len(set(shared)) == len(shared) and min(map(len, shared)) > 1
+        return shared if is_telling else self.models
 
     def names_of(self, focus: Focus, positions: Ints) -> list[str]:
         """The IDs of some rows of a sample, or their rows in the file."""

@@ -8,6 +8,7 @@ from scipy import special
 
 from metrics import CATALOGUE, Estimate, Given
 from metrics.binary.recalibration import FOLDS, Recalibration, cross_validated
+from metrics.errors import Undefined
 from predcheck import wording
 from predcheck.figures.calibration import calibration_chart, calibration_line, full_calibration_chart
 from predcheck.figures.chart import NEUTRAL
@@ -38,9 +39,20 @@ def _verdict(view: View) -> str:
         return f"The risks from '{view.name}' are {faults}."
     if view.estimate("oe_ratio").low is None or view.estimate("calibration_slope").low is None:
         return f"These data cannot settle whether the risks from '{view.name}' are right."
-    return (
-        f"These data show no clear shift or stretch in the risks from '{view.name}'. The intervals say how large a one "
-        "could have been missed, and the curve shows any local fault."
+    return f"These data show no clear shift or stretch in the risks from '{view.name}'; see the curve for local faults."
+
+
+def _curve(view: View) -> Figure:
+    chart = view.analysis.remember(
+        ("calibration", view.focus, view.least, view.settings.level),
+        lambda: full_calibration_chart(view.sample, view.look, view.settings.level, view.least),
+    )
+    caption = (
+        f"Below the diagonal, risks are too high; above it, too low. The band and bars are {view.interval_name}s. "
+        "The strip beneath shows where the predictions lie."
+    )
+    return Figure(
+        "calibration", "Calibration curve" + (f" at time {view.horizon:g}" if view.horizon else ""), caption, chart
     )
 
 
@@ -58,18 +70,12 @@ def calibration(view: View) -> Iterator[Block]:
         )
         return
     yield Text(_verdict(view), "lead")
-    yield view.cards(_KEYS)
-    chart = view.analysis.remember(
-        ("calibration", view.focus, view.least, view.settings.level),
-        lambda: full_calibration_chart(view.sample, view.look, view.settings.level, view.least),
-    )
-    caption = (
-        f"Below the diagonal, risks are too high; above it, too low. The band and bars are {view.interval_name}s. "
-        "The strip beneath shows where the predictions lie."
-    )
-    yield Figure(
-        "calibration", "Calibration curve" + (f" at time {view.horizon:g}" if view.horizon else ""), caption, chart
-    )
+    cards = view.cards(_KEYS)
+    try:
+        yield Beside([_curve(view), cards])
+    except Undefined:
+        yield cards
+        raise
 
 
 def _updated_rows(view: View, update: Recalibration) -> "pd.DataFrame":

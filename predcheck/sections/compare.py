@@ -13,19 +13,22 @@ from predcheck.analysis import Request
 from predcheck.figures import discrimination
 from predcheck.figures.calibration import calibration_chart, calibration_line
 from predcheck.figures.residuals import scatter_chart
+from predcheck.notes import is_deviation_from_zero
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
 from predcheck.sections.decisions import DECISION_CAPTION, decision_curves, has_risks
 from predcheck.sections.residuals import largest, rows_grid
 from predcheck.sections.selection import STARTING_TOP
 from predcheck.sections.summary import TOPICS, headline_keys
+from predcheck.sections.threshold import current_threshold
 from predcheck.sections.view import View, cell, estimate_fields, remarks, side_by_side, term
 
-_DECIDING = ("auc", "harrell_c", "wolbers_c", "kl_divergence", "pearson", "lr_rho")
+_RANKING = ("auc", "harrell_c", "wolbers_c", "pearson", "lr_rho")
+_ERROR = ("kl_divergence", "brier", "mse")
 
 
 def _verdict(view: View, request: Request, difference: Estimate) -> str:
     metric: Metric = request.metric
-    name, reference = (view.study.models[side.model] for side in request.sides)
+    name, reference = (view.study.titles[side.model] for side in request.sides)
     if difference.value is None:
         return f"'{name}' and '{reference}' cannot be compared. {difference.note}"
     p_value = wording.p_value(difference.p_value)
@@ -33,18 +36,18 @@ def _verdict(view: View, request: Request, difference: Estimate) -> str:
     size += "" if not p_value else f", p {p_value}" if "<" in p_value else f", p = {p_value}"
     if difference.low is None or difference.high is None:
         return f"'{name}' against '{reference}': the {size}. {difference.note}"
+    better, worse = ("ranks better", "ranks worse") if metric.key in _RANKING else ("errs less", "errs more")
     if difference.low <= 0 <= difference.high:
-        return f"These data cannot tell '{name}' from '{reference}': the {size}."
+        return f"These data cannot tell whether '{name}' or '{reference}' {better}: the {size}."
     is_better = (difference.value > 0) == (metric.ideal == 1)
-    verb = "ranks" if metric.topic == "discrimination" else "predicts"
-    return f"'{name}' {verb} {'better' if is_better else 'worse'} than '{reference}': the {size}."
+    return f"'{name}' {better if is_better else worse} than '{reference}': the {size}."
 
 
 def _differences(view: View, found: dict[Request, Estimate]) -> Grid:
     rows: list[list[str]] = []
     data = []
     for request in sorted(found, key=lambda each: (each.focus.model, list(TOPICS).index(each.metric.topic))):
-        name, reference = (view.study.models[side.model] for side in request.sides)
+        name, reference = (view.study.titles[side.model] for side in request.sides)
         heading: list[str] = [f"'{name}' minus '{reference}'"]
         estimate = found[request]
         rows += [heading] * (heading not in rows)
@@ -68,7 +71,9 @@ def _overlays(view: View) -> Iterator[Figure]:
     at = f" at time {view.horizon:g}" if view.horizon else ""
     if view.analysis.has_threshold_metrics(view.focus):
         with suppress(Undefined):
-            lines = [discrimination.roc_line(each.series, view.least) for each in peers]
+            lines = [
+                discrimination.roc_line(e.series, view.least, current_threshold(e), e.settings.rule) for e in peers
+            ]
             caption = "The nearer a curve comes to the top left, the better the model ranks."
             yield Figure("roc_models", f"ROC curves{at}", caption, discrimination.roc_chart(lines))
     if risks := [each for each in peers if has_risks(each)]:
@@ -85,15 +90,18 @@ def _overlays(view: View) -> Iterator[Figure]:
 def models(view: View) -> Iterator[Block]:
     requests = [request for each in view.models for request in view.analysis.comparisons(each.focus)]
     found = dict(zip(requests, view.analysis.estimates(requests), strict=True))
-    deciding = view.first_of(*_DECIDING)
-    for request in requests:
-        if request.metric.key == deciding:
-            yield Text(_verdict(view, request, found[request]), "lead")
+    for keys, role in ((_RANKING, "lead"), (_ERROR, "plain" if view.first_of(*_RANKING) else "lead")):
+        for request in requests:
+            is_meaningful = keys is _RANKING or not is_deviation_from_zero(view.analysis, request.focus)
+            if request.metric.key == view.at(model=request.focus.model).first_of(*keys) and is_meaningful:
+                yield Text(_verdict(view, request, found[request]), role)
     if not requests:
         yield Text("Each model's risks are for another horizon, so they are shown side by side but not tested.", "lead")
-    keys = list(dict.fromkeys(key for each in view.models for key in headline_keys(each) if each.metrics[key].compared))
+    shown = list(
+        dict.fromkeys(key for each in view.models for key in headline_keys(each) if each.metrics[key].compared)
+    )
     views = {each.name: each for each in view.models}
-    yield side_by_side("models", f"Each model, with {view.interval_name}s", "Model", views, keys[:5])
+    yield side_by_side("models", f"Each model, with {view.interval_name}s", "Model", views, shown[:5])
     figures = list(_overlays(view))
     yield from (Beside(figures[start : start + 2]) for start in range(0, len(figures), 2))
     if requests:

@@ -12,7 +12,7 @@ from metrics.binary.ranking import Pairs, pairs
 from metrics.errors import Undefined
 from metrics.intervals.bootstrap import Progress
 from metrics.kernels.life_table import CENSORED, COMPETING, EVENT
-from metrics.risk_groups import by_prediction, incidence_curve, still_followed
+from metrics.risk_groups import IncidenceCurve, by_prediction, incidence_curve, merge_small, still_followed
 from metrics.survival import SurvivalSample
 from predcheck import wording
 from predcheck.figures.calibration import estimate_points
@@ -57,12 +57,21 @@ def _at_risk_grid(name: str, groups: dict[str, SurvivalSample], times: Floats) -
     )
 
 
+def _at_round_times(sample: SurvivalSample, status: int, least: int) -> IncidenceCurve:
+    """With `least` events or more between them, since a corner of the step curve is one person's time."""
+    times = round_grid(0, sample.time.distinct[-1], 100)
+    passed = np.searchsorted(sample.time.distinct, times, side="right")
+    seen = np.append(0, np.cumsum(sample.time.totals(sample.design.count * (sample.status == status))))[passed]
+    ends = np.diff(merge_small(np.diff(seen, prepend=0), least), append=len(times)) > 0
+    shown = ends & ((seen >= least) | (seen == 0))
+    return IncidenceCurve(np.append(0, times[shown]), np.append(0, sample.life_table.incidence(status)[passed[shown]]))
+
+
 def _incidence_line(view: View, name: str, sample: SurvivalSample, status: int, index: int) -> Line:
-    curve = incidence_curve(sample, status, least=view.least)
-    # The end of follow-up is one person's time.
-    shown = slice(None if view.shows_individuals else -1)
+    curve = incidence_curve(sample, status) if view.shows_individuals else _at_round_times(sample, status, view.least)
     risk = curve.risk if view.sample.competing else 1 - curve.risk
-    return Line(name, curve.time[shown], risk[shown], group_look(index), steps=True)
+    # Steps that wait for several events would lag behind the true curve, so those points are joined directly.
+    return Line(name, curve.time, risk, group_look(index), steps=view.shows_individuals)
 
 
 def _risk_groups(view: View) -> Iterator[Block]:
@@ -79,6 +88,8 @@ def _risk_groups(view: View) -> Iterator[Block]:
     )
     title = "Cumulative incidence by risk group" if sample.competing else "Kaplan-Meier curves by risk group"
     caption = "Groups of about equal size, by prediction. The further apart the curves, the better the ranking."
+    if not view.shows_individuals:
+        caption += f" Lines join estimates at least {view.least} events apart; a group with fewer events has no line."
     yield Figure("risk_groups", title, caption, Chart(x, y, [*lines, *horizon]))
     yield _at_risk_grid("at_risk", groups, round_grid(0, sample.time.distinct[-1], 8))
     if sample.competing:
@@ -96,10 +107,10 @@ def _risk_groups(view: View) -> Iterator[Block]:
 
 def c_index(view: View) -> Iterator[Block]:
     sample, key = view.sample, view.first_of("harrell_c", "wolbers_c", "auc") or ""
-    yield Text(wording.reading(view.metrics[key], view.estimate(key)), "lead")
+    yield view.headline(key)
     if view.study.kind == "binary":
+        yield Text("For a yes-or-no outcome the c-index is the AUC: concordant pairs and half the tied, over all.")
         yield Beside([view.cards(["auc"]), _pairs_grid(pairs(sample), sample.design.weights is not None)])
-        yield Text("For a yes-or-no outcome the c-index equals the AUC: concordant pairs and half the tied, over all.")
         return
     blocks: list[Block] = [view.cards(["harrell_c", "uno_c", "wolbers_c"])]
     if view.estimate(key).value is not None:

@@ -88,7 +88,7 @@ def liability(view: View) -> Iterator[Block]:
 
 
 def lr_method(view: View) -> Iterator[Block]:
-    yield Text(wording.reading(view.metrics["lr_dispersion"], view.estimate("lr_dispersion")), "lead")
+    yield view.headline("lr_dispersion")
     yield view.cards(LR_KEYS)
     sample = replace(view.sample, outcome=Ranked(view.sample.whole))
     titles = f"Partial data ('{view.name}')", f"Whole data ('{view.settings.whole}')"

@@ -98,7 +98,8 @@ def _curves(view: View, groups: list[View]) -> Iterator[Figure]:
 
 def groups(view: View) -> Iterator[Block]:
     view = view.at(group=None, repeat=0)
-    members = [replace(view, focus=focus) for focus in view.study.groups_of(view.focus)]
+    every_group = [replace(view, focus=focus) for focus in view.study.groups_of(view.focus)]
+    members = [each for each in every_group if size_of(view.analysis, each.focus)[0] >= view.least]
     choices = forest_metrics(view)
     metric = choices.get(view.settings.group_metric or "") or next(iter(choices.values()))
     found = estimates_of([(each, metric.key) for each in (*members, view)])
@@ -116,7 +117,9 @@ def groups(view: View) -> Iterator[Block]:
             yield Text(sentence, "doubt")
         yield view.cards(["pearson", "pearson_within"])
 
-    summaries = _pooled(members)
+    if small := len(every_group) - len(members):
+        yield Text(f"Groups of fewer than {view.least} ({small:,} of {len(every_group):,}) are not listed.", "aside")
+    summaries = _pooled(every_group)
     rows = [(_sized(each), estimate, view.solid_look) for (each, _), estimate in found.items()]
     summary_look = Look(GREY, marker="diamond")
     rows.append((_sized(view), overall, summary_look))

@@ -26,7 +26,7 @@ def rows_grid(view: View, name: str, title: str, rows: Ints, columns: dict[str, 
     header = [view.settings.id or "Row", *columns]
     records = list(zip(view.names_of(rows), *(values[rows] for values in columns.values()), strict=True))
     shown = [
-        [label, *(wording.whole(v) if v == np.round(v) and np.isfinite(v) else wording.number(v) for v in values)]
+        [label, *(wording.whole(v) if 2 * v % 1 == 0 else wording.number(v) for v in values)]
         for label, *values in records
     ]
     return Grid(name, title, header, shown, frame(records, header))

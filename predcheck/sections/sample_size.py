@@ -31,7 +31,7 @@ def _needed(view: View) -> Grid:
         Term("Rows needed", "In a sample like this one: the same event rate, spread of predictions and censoring."),
         "Events needed",
     ]
-    title = f"The sample needed for narrower intervals (now {wording.whole(n)} rows, {wording.whole(events)} events)"
+    title = f"The sample needed for these widths (now {wording.whole(n)} rows, {wording.whole(events)} events)"
     return Grid("rows_needed", title, header, rows, frame(records, ["metric", "width", "wanted", "rows", "events"]))
 
 
@@ -48,8 +48,8 @@ def _chance(view: View, observed: float) -> Iterator[Block]:
     verdict = "more than chance explains" if observed > upper else "within what chance gives"
     yield Text(
         f"The calibration error (ICI) of '{view.name}' is {wording.number(observed)}: {verdict}. In a sample like "
-        f"this, a perfectly calibrated model would show about {wording.number(typical)}, and under "
-        f"{wording.number(upper)} 19 times in 20.",
+        f"this, a perfectly calibrated model would show about {wording.number(typical)}, and only one time in "
+        f"20 more than {wording.number(upper)}.",
         "lead",
     )
     clusters = " Rows were drawn independently; within clusters, chance may give more." * bool(view.settings.cluster)

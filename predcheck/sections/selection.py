@@ -14,6 +14,7 @@ from predcheck import wording
 from predcheck.figures.binning import group_means, representatives
 from predcheck.figures.chart import Rule
 from predcheck.figures.residuals import scatter_chart
+from predcheck.notes import pooling_sentence
 from predcheck.samples.study import names_in
 from predcheck.sections.blocks import Block, Download, Explorer, Figure, Text, frame
 from predcheck.sections.payload import json_numbers, term_payload
@@ -160,6 +161,8 @@ def selection(view: View) -> Iterator[Block]:
     )
     caption = "The upright line is the edge of those selected; the level line, of those whose outcomes are best."
     yield Explorer(cache(lambda: _payload(view, top)), [lead, Figure("selection", "Who is selected", caption, chart)])
+    if sentence := pooling_sentence(view.analysis, view.focus):
+        yield Text(f"{sentence} Selection across groups is flattered in the same way: look at one group.", "doubt")
     if view.shows_individuals:
         yield Download("selected", "Selected IDs", lambda: selected_rows(view))
         if candidates := candidate_count(view):

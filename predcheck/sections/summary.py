@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from predcheck import wording
-from predcheck.notes import doubts, is_deviation_from_zero, rule_sentence
+from predcheck.notes import doubts, is_deviation_from_zero, pooling_sentence, rule_sentence
 from predcheck.results import size_of
 from predcheck.samples.strata import is_training
 from predcheck.sections.blocks import Block, Grid, Text, frame
@@ -32,6 +32,9 @@ def headline_keys(view: View) -> list[str]:
     keys = [key for key in _HEADLINES[view.sample.kind] if view.has(key)]
     if is_deviation_from_zero(view.analysis, view.focus):
         keys = [key for key in keys if key not in ("rmse", "bias", "r2")] + ["spearman"]
+    if pooling_sentence(view.analysis, view.focus):
+        # The pooled correlation is then not the answer, and an accuracy made from it would mislead.
+        keys = ["pearson_within", *(key for key in keys if key not in ("pearson_within", "genetic_accuracy"))]
     return keys[:5] or [key for key in LR_KEYS if view.has(key)]
 
 
@@ -60,7 +63,7 @@ def _full_table(view: View) -> Grid:
             ]
             rows.append([term(metrics[key]), *values, remarks(estimates)])
     data = [{"model": each.name, "metric": key, **estimate_fields(estimate)} for (each, key), estimate in found.items()]
-    header = ["Metric", *view.study.models, "Interval method and remarks"]
+    header = ["Metric", *view.study.titles, "Interval method and remarks"]
     return Grid("metrics", f"All results, with {view.interval_name}s", header, rows, frame(data), remarks=True)
 
 

@@ -11,6 +11,7 @@ from metrics import CATALOGUE, Given
 from metrics.binary import cuts
 from metrics.binary.confusion import Confusion
 from metrics.binary.operating_points import CELLS, RATES, operating_points, per_thousand
+from metrics.kernels.ranking import quantiles
 from predcheck import wording
 from predcheck.figures import discrimination
 from predcheck.figures.chart import GREY, Look, Points
@@ -172,6 +173,9 @@ def _all_thresholds(view: View) -> "pd.DataFrame":
 def explore(view: View) -> Iterator[Block]:
     if not view.analysis.has_threshold_metrics(view.focus):
         yield Text("Choose a cut on the outcome: values of that or more then count as the event.", "lead")
+        sample = view.sample
+        quartiles = quantiles(sample.observed, sample.design.weight, sample.design.n, [0.25, 0.5, 0.75])
+        yield Text(f"The quartiles of '{view.settings.outcome}' are {wording.listing(map(wording.number, quartiles))}.")
         return
     view.binary.require_both_classes()
     threshold = current_threshold(view)

@@ -9,11 +9,11 @@ from metrics import Estimate, Metric
 from metrics.arrays import Ints
 from metrics.binary import BinarySample
 from predcheck import wording
-from predcheck.analysis import Analysis, Request
+from predcheck.analysis import BEING_COMPUTED, Analysis, Request
 from predcheck.figures.chart import Look, model_look
 from predcheck.figures.discrimination import Series
 from predcheck.samples import Focus, Study
-from predcheck.sections.blocks import Card, Cards, Grid, Term, frame
+from predcheck.sections.blocks import Card, Cards, Grid, Term, Text, frame
 from predcheck.settings import Settings
 
 SMALLEST_GROUP = 5
@@ -69,7 +69,7 @@ class View:
 
     @property
     def name(self) -> str:
-        return self.study.models[self.focus.model]
+        return self.study.titles[self.focus.model]
 
     @property
     def look(self) -> Look:
@@ -113,6 +113,12 @@ class View:
     def estimate(self, key: str) -> Estimate:
         return self.analysis.estimate(self.metrics[key], self.focus)
 
+    def headline(self, key: str) -> Text:
+        """One result as the lead of a section, above the cards that explain it."""
+        estimate = self.estimate(key)
+        found = f"undefined. {estimate.note}" if estimate.value is None else f"{wording.with_interval(estimate)}."
+        return Text(f"{self.metrics[key].label} of '{self.name}': {found}", "lead")
+
     def names_of(self, positions: Ints) -> list[str]:
         return self.study.names_of(self.focus, positions)
 
@@ -126,7 +132,14 @@ class View:
         if estimate.low is not None:
             interval = f"{self.interval_name} {wording.interval_of(estimate)}"
         else:
-            interval = "Undefined" if estimate.value is None else estimate.note or ""
+            waits = estimate.note == BEING_COMPUTED
+            interval = (
+                "Undefined"
+                if estimate.value is None
+                else BEING_COMPUTED
+                if waits
+                else Term("No interval", estimate.note or "")
+            )
         return Card(term(metric), wording.value_of(estimate), interval, wording.reading(metric, estimate))
 
 

@@ -1,19 +1,37 @@
 import os
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+from tests.browser.driver import Visitor, find_chromium, running_browser, running_server
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def browser():
-    names = [os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome", "chrome"]
-    executable = next(filter(None, map(shutil.which, names)), None)
-    if executable is None:
+    if find_chromium() is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("No Chromium on the PATH, or named by CHROMIUM.")
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=executable, args=QUIET)
+    with running_browser() as chromium:
         yield chromium
-        chromium.close()
+
+
+@pytest.fixture(scope="session")
+def server(browser, tmp_path_factory):
+    """The dashboard's address. Its log must stay free of errors."""
+    folder = tmp_path_factory.mktemp("server")
+    with running_server(folder) as (address, _):
+        yield address
+    assert "Unexpected" not in (folder / "log").read_text(encoding="utf-8", errors="replace")
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens the dashboard in a new profile. No visitor may meet a script error or contact another host."""
+    visitors = []
+
+    def new(path="", **options):
+        visitors.append(Visitor(browser, server, **options))
+        return visitors[-1].open(path)
+
+    yield new
+    for visitor in visitors:
+        visitor.context.close()
+    assert [fault for visitor in visitors for fault in visitor.faults + visitor.foreign_requests()] == []

@@ -1,0 +1,118 @@
+"""The pages, driven without a browser."""
+
+import html
+import re
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from metrics import CATALOGUE, Estimate
+from predcheck import wording
+from predcheck.analysis import Analysis
+from predcheck.dashboard import server, workspaces
+from predcheck.dashboard.navigation import PAGES, path_of
+from predcheck.evaluation import Evaluation
+from predcheck.examples import EXAMPLES
+
+RISKS = b"id,died,risk\n" + b"".join(
+    b"p%d,%d,0.%02d\n" % (row, row % 3 == 0 or row > 50, row + 10) for row in range(60)
+)
+
+
+@pytest.fixture
+def app():
+    return AppTest.from_file(str(server.SCRIPT), default_timeout=120).run()
+
+
+def text(app):
+    assert not app.exception
+    return " ".join(html.unescape(re.sub("<[^>]+>", " ", each.proto.body)) for each in app.get("html")[1:])
+
+
+def visit(app, title):
+    return text(app.switch_page(str(path_of(title))).run())
+
+
+def press(app, label):
+    return next(button for button in app.button if button.label == label).click().run()
+
+
+def upload(app, content, name="data.csv", label="A table"):
+    uploader = next(each for each in app.file_uploader if each.label.startswith(label))
+    return text(uploader.set_value((name, content, "text/csv")).run())
+
+
+@pytest.mark.parametrize("example", EXAMPLES.values(), ids=EXAMPLES)
+def test_the_summary_shows_the_numbers_of_the_python_api(app, example):
+    shown = text(press(app, example.title))
+    results = Evaluation(Analysis(example.data, example.settings)).results
+    overall = results[results["group"].isna() & results["class"].isna()].astype(object)
+    for row in overall.where(overall.notna(), None).itertuples():
+        assert CATALOGUE[example.settings.kind, row.metric].label in shown
+        assert wording.with_interval(Estimate(row.value, row.low, row.high)) in shown
+
+
+@pytest.mark.parametrize("title", [title for title in PAGES if title not in ("Data", "Learn")])
+def test_a_page_without_data_offers_the_examples(app, title):
+    assert "no data yet" in visit(app, title)
+    assert {example.title for example in EXAMPLES.values()} <= {button.label for button in app.button}
+
+
+def test_a_refused_file_leaves_the_loaded_data(app):
+    assert "60 of 60 rows are used" in upload(app, RISKS)
+    shown = upload(app, b"", "empty.csv")
+    assert "Cannot read empty.csv" in shown
+    assert "60 of 60 rows are used" in shown
+
+
+def test_a_missing_code_is_asked_about(app):
+    shown = upload(app, RISKS.replace(b"0.15", b"-999"))
+    assert "-999" in shown
+    assert "--missing" not in shown
+    assert "59 of 60 rows are used" in text(press(app, "It means missing"))
+
+
+def test_choices_survive_a_visit_to_another_page(app):
+    upload(app, RISKS)
+    app.selectbox(key="scale-0").set_value("score").run()
+    assert "has no calibration" in visit(app, "Calibration")
+    assert "a score that only ranks" in visit(app, "Data")
+
+
+def test_a_second_file_is_joined_on_its_ids(app):
+    upload(app, b"animal,gebv\n" + b"".join(b"%04d,0.%d\n" % (row, row) for row in range(1, 31)))
+    phenotypes = b"ID;yield\n" + b"".join(b"%d;%d,5\n" % (row, row % 17) for row in range(6, 41))
+    shown = upload(app, phenotypes, "phenotypes.csv", "A file with")
+    assert "'yield' as a measurement and 'gebv' as predicted values" in shown
+    assert "25 of 25 rows are used" in shown
+
+
+def test_a_refused_value_on_a_results_page_changes_nothing(app):
+    press(app, EXAMPLES["diabetes_progression"].title)
+    visit(app, "Summary")
+    shown = text(app.number_input(key="setting-heritability").set_value(3.0).run())
+    assert "heritability must be" in shown
+    assert "All results" in shown
+
+
+def test_sessions_share_nothing_and_data_go_on_request(app):
+    upload(app, RISKS)
+    assert "data.csv" not in text(AppTest.from_file(str(server.SCRIPT), default_timeout=120).run())
+    assert "data.csv" not in text(press(app, "Clear data"))
+
+
+def test_data_outlast_a_short_absence_but_not_an_idle_hour(app):
+    upload(app, RISKS)
+    workspaces.sweep(workspaces.time.monotonic() + workspaces.ABSENT_SECONDS + 1)
+    assert "60 of 60 rows are used" in text(app.run())
+    workspaces.sweep(workspaces.time.monotonic() + workspaces.IDLE_SECONDS + 1)
+    assert "data.csv" not in text(app.run())
+
+
+def test_a_logged_error_keeps_no_cell_value():
+    try:
+        float("patient 17")
+    except ValueError as error:
+        record = server.discreet_record("x", 40, "", 0, "%s", (error,), (ValueError, error, error.__traceback__))
+    assert record.exc_info is None
+    assert re.fullmatch(r"Unexpected ValueError at \S+\.", record.getMessage())

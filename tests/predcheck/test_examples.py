@@ -1,0 +1,23 @@
+import io
+
+import pandas as pd
+import pytest
+
+from predcheck.analysis import Analysis
+from predcheck.evaluation import Evaluation
+from predcheck.examples import EXAMPLES, recipes
+
+
+@pytest.mark.filterwarnings("ignore::pandas.errors.Pandas4Warning:lifelines")
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_file_is_what_its_recipe_makes(name):
+    shipped, made = io.BytesIO(EXAMPLES[name].data.first.content), io.StringIO(recipes.as_csv(name))
+    pd.testing.assert_frame_equal(pd.read_csv(shipped), pd.read_csv(made), atol=2e-3)
+
+
+def test_the_binary_example_is_realistic_and_has_one_miscalibrated_model():
+    example = EXAMPLES["diabetes_risk"]
+    results = Evaluation(Analysis(example.data, example.settings)).results
+    overall = results[results["group"].isna()].set_index("metric")
+    assert overall.loc["auc", "value"].between(0.70, 0.85).all()
+    assert (overall.loc["oe_ratio", "high"] < 1).tolist() == [False, True]

@@ -1,0 +1,40 @@
+from concurrent.futures import wait
+from dataclasses import replace
+from threading import Event
+
+import pytest
+
+import metrics
+import predcheck
+from predcheck.analysis import BEING_COMPUTED, Analysis
+from predcheck.runner import Cancelled, Jobs
+
+
+def test_a_value_comes_at_once_and_its_bootstrap_interval_later(cohort):
+    waited = predcheck.evaluate(cohort, outcome="height", prediction="guess", top=0.25, resamples=300).analysis
+    jobs, focus = Jobs(), waited.study.first_focus()
+    background = Analysis(waited.data, replace(waited.settings), jobs)
+    expected = waited.estimate(metrics.selection_differential, focus)
+    first = background.estimate(metrics.selection_differential, focus)
+    assert (first.value, first.low, first.note) == (expected.value, None, BEING_COMPUTED)
+    wait([job.future for job in jobs.waiting])
+    assert background.estimate(metrics.selection_differential, focus) == expected
+
+
+def test_work_that_the_page_no_longer_asks_for_is_stopped():
+    jobs, started = Jobs(), Event()
+
+    def endless(progress):
+        started.set()
+        while True:
+            progress(0.5)
+
+    assert jobs.result("key", "Working", endless) is None
+    (job,) = jobs.waiting
+    started.wait(30)
+    jobs.drop_unasked()
+    assert not job.is_cancelled
+    jobs.drop_unasked()
+    with pytest.raises(Cancelled):
+        job.future.result(30)
+    assert jobs.waiting == []
