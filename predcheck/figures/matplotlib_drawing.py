@@ -29,6 +29,7 @@ Ticks = Sequence[tuple[float, str]]
 _DPI = 300
 _POINTS_PER_MM = 72 / 25.4
 _POINTS_PER_PIXEL = 0.55
+_THIN = 1.5
 _FONT, _PLACEHOLDERS = "DejaVu Sans", "Last Resort"
 _INK, _GRID, _GUIDE = "#1a1a1a", "#e8e8e8", "#666666"
 _LINE_HEIGHT, _MARGIN, _TICK, _SWATCH, _STRIP = 1.3, 3.0, 2.5, 18.0, 30.0
@@ -286,13 +287,14 @@ class _Panel:
 
 def _marks(layers: Sequence[Layer]) -> dict[Layer, str]:
     """A marker for each line that only its colour would tell from an earlier one."""
-    seen: Counter[tuple[str, float]] = Counter()
+    seen: Counter[tuple[str, bool]] = Counter()
     marks: dict[Layer, str] = {}
     for line in layers:
         if isinstance(line, Line):
-            if repeats := seen[line.look.dash, line.width]:
+            pattern = line.look.dash, line.width > _THIN
+            if repeats := seen[pattern]:
                 marks[line] = "os^D"[(repeats - 1) % 4]
-            seen[line.look.dash, line.width] += 1
+            seen[pattern] += 1
     return marks
 
 

@@ -14,6 +14,7 @@ from predcheck.reports.chapters import place_of, strata, views_for
 from predcheck.samples.predictions import MEANINGS
 from predcheck.sections.selection import STARTING_TOP
 from predcheck.sections.threshold import event_phrase, threshold_origin
+from predcheck.sections.view import View
 
 _LEAD_INS = {
     "discrimination": "Ranking (discrimination) was measured by",
@@ -143,7 +144,7 @@ class Methods:
             for reference, names in by_reference.items():
                 names[-1] += self._cite(reference)
             if by_reference:
-                yield f"{lead_in} the {_all_of(name for names in by_reference.values() for name in names)}."
+                yield f"{lead_in} {_all_of(name for names in by_reference.values() for name in names)}."
         if "decision_curve" in self._shown:
             reference = self._cite(CATALOGUE["binary", "net_benefit"].reference)
             yield f"The value of acting on the predictions was assessed by decision curve analysis{reference}."
@@ -209,9 +210,9 @@ class Methods:
         paired = self._by_method(pairs)
         if singles:
             yield f"Intervals are {100 * settings.level:g}% confidence intervals, by these methods: {_listed(singles)}."
-            yield "The tables of results give the scale on which each was computed."
+            yield "Where one was computed on a transformed scale, the table of all results names it."
         if paired:
-            references = _all_of(f"'{analysis.study.models[each.sides[1].model]}'" for each in pairs)
+            references = _all_of(_named(View(analysis, each.sides[1]).name) for each in pairs)
             yield f"Models were compared with {references} on the same rows: {_listed(paired)}."
             yield "P-values are two-sided and are not adjusted for multiple testing."
         if any("bootstrap" in method for method in (*singles, *paired)) or "optimism" in self._shown:
@@ -224,5 +225,5 @@ def _listed(by_method: dict[str, list[Metric]]) -> str:
     ranked = sorted(by_method, key=lambda method: len(set(by_method[method])))
     named = {method: _all_of(map(_in_a_sentence, by_method[method])) for method in ranked}
     if len(ranked) > 1 and len(set(by_method[ranked[-1]])) > _MOST_NAMED:
-        named[ranked[-1]] = "rest"
-    return "; ".join(f"{method} for the {names}" for method, names in named.items())
+        named[ranked[-1]] = "the rest"
+    return "; ".join(f"{method} for {names}" for method, names in named.items())

@@ -7,7 +7,7 @@ from dataclasses import replace
 from predcheck import wording
 from predcheck.analysis import Analysis
 from predcheck.reports import checklists
-from predcheck.reports.chapters import Chapter, result_chapters
+from predcheck.reports.chapters import Chapter, result_chapters, strata
 from predcheck.reports.data_flow import data_flow
 from predcheck.reports.methods import Methods, software
 from predcheck.reports.privacy import privacy_sentence, shown_settings
@@ -20,6 +20,7 @@ Item = Grid | Figure | Download
 HALF_WIDTH, FIGURE_WIDTH, FULL_WIDTH = 82.0, 105.0, 170.0
 """In millimetres, on a page whose text is `FULL_WIDTH` wide."""
 _ACROSS_STRATA = ("parts", "traits")
+_MOST_MODELS = 4
 
 
 def figure_width(figure: Figure, is_paired: bool) -> float:
@@ -38,7 +39,7 @@ def _repeating(analysis: Analysis) -> Iterator[Block]:
 
 class Outline:
     def __init__(self, analysis: Analysis, stages: Stages, until: float) -> None:
-        self.title = f"Evaluation of {wording.quoted(analysis.study.models, 4)}"
+        self.title = f"Evaluation of {wording.quoted((model.name for model in strata(analysis)[0].models), 4)}"
         self.notice = f"This report was made by {software()}. {privacy_sentence(analysis.settings)}"
         self.chapters: list[Chapter] = []
         self.labels: dict[Item, str] = {}
@@ -78,8 +79,18 @@ class Outline:
         subject = self._subjects[item]
         return f"{item.title} ({subject})" if subject and item.name not in _ACROSS_STRATA else item.title
 
-    def numbered(self, grid: Grid) -> Grid:
-        return replace(grid, title=f"{self.labels[grid]}. {self.title_of(grid)}")
+    def numbered(self, grid: Grid) -> Iterator[Grid]:
+        """With its number in its title. Results for more models than a page holds come in several pieces."""
+        title = f"{self.labels[grid]}. {self.title_of(grid)}"
+        if not grid.remarks or len(grid.header) <= _MOST_MODELS + 2:
+            yield replace(grid, title=title)
+            return
+        for start in range(1, len(grid.header) - 1, _MOST_MODELS):
+            header, *rows = (
+                [row[0], *row[:-1][start : start + _MOST_MODELS], row[-1]] if len(row) > 1 else row
+                for row in (grid.header, *grid.rows)
+            )
+            yield replace(grid, title=title + ", continued" * (start > 1), header=header, rows=rows)
 
     def pointer_to(self, download: Download) -> Text:
         return Text(f"{download.title}: see {self.labels[download]} in the Excel or ZIP report.", "aside")

@@ -36,12 +36,12 @@ def _figure(outline: Outline, figure: Figure, is_paired: bool = False) -> str:
     )
 
 
-def _grid(outline: Outline, grid: Grid) -> str:
+def _grid(grid: Grid) -> str:
     has_prose = any(len(cell) > _LONGEST_NUMBER for row in grid.rows for cell in row[1 : len(row) - grid.remarks])
     is_short, is_narrow = len(grid.rows) <= _ROWS_KEPT_TOGETHER, len(grid.header) <= _COLUMNS_ON_ONE_LINE
-    classes = " ".join(["pc"] + ["short"] * is_short + ["prose" if has_prose else "narrow"] * (has_prose or is_narrow))
+    classes = " ".join(["pc"] + ["short"] * is_short + ["prose" if has_prose else "narrow" if is_narrow else "wide"])
     note = block_html(Text(text, "aside")) if (text := footnote(grid)) else ""
-    return f'<div class="{classes}">{block_html(outline.numbered(grid))}{note}</div>'
+    return f'<div class="{classes}">{block_html(grid)}{note}</div>'
 
 
 def _explorer(outline: Outline, explorer: Explorer) -> str:
@@ -60,7 +60,7 @@ def _block(outline: Outline, block: Block) -> str:
         case Figure():
             return _figure(outline, block)
         case Grid():
-            return _grid(outline, block)
+            return "".join(map(_grid, outline.numbered(block)))
         case Download():
             return _block(outline, outline.pointer_to(block))
         case Explorer():

@@ -57,6 +57,8 @@ def _blank_document() -> Any:
         spacing.line_spacing = 1.1 if name in ("Normal", "Finding", "Caution") else 1.0
     for name in ("Table Caption", "Picture", "Finding"):
         document.styles[name].paragraph_format.keep_with_next = True
+    for name in ("Code", "Caption"):
+        document.styles[name].paragraph_format.keep_together = True
     page = document.sections[0]
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm((210 - FULL_WIDTH) / 2)
@@ -81,9 +83,9 @@ class _Writer:
         paragraph._p.style = self._style_ids[style]
         return paragraph
 
-    def _caption(self, item: Grid | Figure, style: str, rest: str = "", within: Any = None) -> None:
+    def _caption(self, title: str, style: str, rest: str = "", within: Any = None) -> None:
         paragraph = self.paragraph("", style, within)
-        paragraph.add_run(printable(f"{self.outline.labels[item]}. {self.outline.title_of(item)}.")).bold = True
+        paragraph.add_run(printable(f"{title}.")).bold = True
         paragraph.add_run(printable(f" {rest}".rstrip()))
 
     def _table(self, table: Any, note: str = "") -> None:
@@ -96,8 +98,9 @@ class _Writer:
         picture = run.add_picture(io.BytesIO(image(figure.chart, "png", width)), width=Mm(width))
         if picture.height > (tallest := Mm(225)):
             picture.width, picture.height = picture.width * tallest // picture.height, tallest
-        picture._inline.docPr.set("descr", printable(self.outline.title_of(figure)))
-        self._caption(figure, "Caption", figure.caption, within)
+        title = self.outline.title_of(figure)
+        picture._inline.docPr.set("descr", printable(title))
+        self._caption(f"{self.outline.labels[figure]}. {title}", "Caption", figure.caption, within)
 
     def _pair(self, figures: list[Figure]) -> None:
         layout = self.document.add_table(1, 2)
@@ -121,8 +124,9 @@ class _Writer:
                 rows = [[card.term, card.value, card.interval, card.sentence] for card in cards]
                 self._table(word_tables.table(["Measure", "Value", "Uncertainty", "Meaning"], rows, FULL_WIDTH, True))
             case Grid():
-                self._caption(block, "Table Caption")
-                self._table(word_tables.table(block.header, block.rows, FULL_WIDTH, block.remarks), footnote(block))
+                for grid in self.outline.numbered(block):
+                    self._caption(grid.title, "Table Caption")
+                    self._table(word_tables.table(grid.header, grid.rows, FULL_WIDTH, grid.remarks), footnote(grid))
             case Figure():
                 self._figure(block)
             case Download():

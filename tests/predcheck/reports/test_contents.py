@@ -38,7 +38,7 @@ def test_methods_say_where_the_threshold_came_from(report, options, sentence):
 def test_methods_name_the_intervals_that_were_used(report):
     plain = _methods(report(level=0.9))
     assert "90% confidence" in plain
-    assert "DeLong for the AUC" in plain
+    assert "DeLong for AUC" in plain
     assert "bootstrap" not in plain
     clustered = _methods(report(prediction=["old", "new"], cluster="patient", resamples=100, seed=7))
     assert "DeLong" not in clustered
@@ -88,6 +88,14 @@ def test_checklists_claim_only_what_the_report_has(report):
     assert "(23b)" not in left_to_the_author(report(by="centre"))
     assert "STARD 2015 items left" in report()
     assert "TRIPOD" not in report(outcome="weight")
+
+
+def test_many_models_are_spread_over_tables_that_fit_a_page(report, rows):
+    models = {f"m{number}": rows["weight"] + rows["old"] * number for number in range(1, 6)}
+    rows[list(models)] = np.transpose(list(models.values()))
+    text = report(outcome="weight", prediction=list(models))
+    assert "intervals\nMetric\nm1\nm2\nm3\nm4\nInterval" in text
+    assert "intervals, continued\nMetric\nm5\nInterval" in text
 
 
 def test_the_reason_for_an_empty_cell_is_printed(report, rows):
