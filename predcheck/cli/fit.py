@@ -1,0 +1,93 @@
+"""`predcheck fit`."""
+
+import argparse
+import csv
+import json
+import re
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+from predcheck.cli import add_option, chosen_options
+from predcheck.fitting import HELP, SHARED_OPTIONS, fit
+from predcheck.settings import OPTIONS, Settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("--join", metavar="FILE", help="A second file, matched with --on or else row by row.")
+    model = parser.add_argument_group("models (linear, logistic or Cox, as the outcome demands)")
+    several = HELP["predictors"] + " Repeat for several models, which then share their rows."
+    model.add_argument("--predictors", metavar="[NAME=]COL,COL", action="append", default=[], help=several)
+    model.add_argument("--categories", metavar="COL,COL", action="append", default=[], help=HELP["categories"])
+    model.add_argument("--ridge", metavar="auto|N", help=HELP["ridge"] + " Default: no penalty.")
+    split = parser.add_argument_group("training and test rows (or see --split)")
+    split.add_argument("--holdout", metavar="SHARE", help=HELP["holdout"] + " Default: 0.2.")
+    split.add_argument("--folds", metavar="K", help=HELP["folds"])
+    split.add_argument("--train", metavar="TEXT", help=HELP["train"])
+    options = [replace(OPTIONS[name], help=HELP.get(name, OPTIONS[name].help)) for name in SHARED_OPTIONS]
+    groups = {name: parser.add_argument_group(name) for name in dict.fromkeys(option.group for option in options)}
+    for option in options:
+        add_option(groups[option.group], option)
+    output = parser.add_argument_group("output")
+    output.add_argument("--output", metavar="FILE", help="Write the table with its predictions, as CSV.")
+    output.add_argument("--coefficients", action="store_true", help="Print the coefficients too.")
+    output.add_argument("--format", choices=("table", "json"), default="table", help="json has every metric in full.")
+
+
+def _columns(text: str) -> list[str]:
+    """Names joined by commas. One that holds a comma stands in double quotes, as in a CSV file."""
+    return [name for name in next(csv.reader([text.replace("\n", " ")], skipinitialspace=True)) if name.strip()]
+
+
+def _models(texts: list[str]) -> dict[str, list[str]]:
+    from metrics.errors import InputError
+    from predcheck.fitting.recipe import model_name
+
+    models = {}
+    for index, text in enumerate(texts):
+        named = re.fullmatch(r'([^=,"]+)=(.*)', text, re.DOTALL)
+        name = named[1] if named else model_name(index, len(texts))
+        if name in models:
+            raise InputError(f"Two models are named '{name}'. Give each its own name.")
+        models[name] = _columns(named[2] if named else text)
+    return models
+
+
+def _evaluate_command(path: str, settings: Settings) -> str:
+    options = [
+        f"{option.flag}={each}"
+        for option, value in settings.changed()
+        for each in (value if option.repeats else [value])
+    ]
+    return shlex.join(["predcheck", "evaluate", path, *options])
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from metrics.errors import InputError
+    from predcheck.cli import printing
+    from predcheck.fitting.section import coefficient_table, fit_blocks
+    from predcheck.sections.blocks import Text
+    from predcheck.spreadsheet_text import to_csv
+
+    output = arguments.output
+    if output and Path(output).suffix.lower() not in ("", ".csv", ".txt"):
+        raise InputError(f"Predictions are written as CSV, so {output} would mislead. End the name with .csv.")
+    fitted = fit(
+        arguments.file,
+        join=arguments.join,
+        predictors=_models(arguments.predictors),
+        categories=[name for text in arguments.categories for name in _columns(text)],
+        **{name: getattr(arguments, name) for name in ("ridge", "holdout", "folds", "train")},
+        **chosen_options(arguments),
+    )
+    last = "To keep the predictions, give --output FILE."
+    if output:
+        with printing.writing_files(output, inputs=[arguments.file, arguments.join]):
+            Path(output).write_text(to_csv(fitted.predictions), encoding="utf-8", newline="")
+        last = f"The predictions are in {output}. For every result: {_evaluate_command(output, fitted.settings)}"
+    if arguments.format == "json":
+        print(json.dumps(fitted.as_document(), allow_nan=False, ensure_ascii=False))
+        return
+    coefficients = [coefficient_table(fitted)] if arguments.coefficients else []
+    printing.print_blocks([*fit_blocks(fitted, printing.terminal_progress()), *coefficients, Text(last)])

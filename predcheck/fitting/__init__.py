@@ -1,0 +1,61 @@
+"""Fit a regression on training rows, and test it on the others. Nothing heavy is imported until `fit` is called."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from predcheck.fitting.result import Fit
+
+SHARED_OPTIONS = (
+    *("kind", "outcome", "event", "censored", "time", "entry", "time_unit", "horizon", "id", "split", "cluster"),
+    *("on", "where", "missing", "keep", "date_order", "separator", "decimal", "header_row", "sheet"),
+    *("join_separator", "join_decimal", "join_header_row", "join_sheet", "level", "resamples", "seed"),
+)
+"""The options of `evaluate` that fitting takes too."""
+
+HELP = {
+    "predictors": "The columns that the model predicts from.",
+    "categories": "Predictors whose numbers are only labels, such as 1, 2 and 3 for three centres. Columns of text are "
+    "categories anyway.",
+    "ridge": "Shrinks the coefficients towards 0, which helps with many or overlapping predictors.",
+    "holdout": "The share of the rows, or of the clusters, that is set aside at random for testing.",
+    "folds": "Cross-validation: each fold is predicted by a model fitted on the other folds.",
+    "split": "A column that marks the training rows. All others are test rows.",
+    "train": "The value of the split column that marks training rows, unless it is a word such as 'train'.",
+    "seed": "The same seed gives the same split.",
+    "cluster": "Rows that belong together, such as one patient's or one family's, stay on one side of a random split.",
+}
+
+
+def fit(
+    data: Any,
+    *,
+    predictors: str | Sequence[str] | Mapping[str, str | Sequence[str]] = (),
+    categories: str | Sequence[str] = (),
+    ridge: float | str | None = None,
+    holdout: float | None = None,
+    folds: int | None = None,
+    train: Any = None,
+    join: Any = None,
+    **options: Any,
+) -> "Fit":
+    """Fit a linear, logistic or Cox model, as the outcome demands, to a file or a data frame.
+
+    `predictors` is one model's columns, or a mapping from names to several models' columns. `ridge` is a penalty, or
+    "auto" to tune one. Rows are split by the column `split`, into `folds`, or else by a `holdout` of 0.2. The other
+    options, such as `outcome`, `time`, `cluster` and `seed`, are those of `evaluate`.
+    """
+    from metrics.errors import InputError
+    from predcheck.choices import with_options
+    from predcheck.fitting.procedure import fit_table
+    from predcheck.fitting.recipe import Recipe, model_name
+    from predcheck.settings import Settings
+    from predcheck.sources import Data, Source
+
+    settings = with_options(Settings(), options)
+    if unknown := [name for name in options if name not in SHARED_OPTIONS]:
+        raise InputError(f"Fitting has no option '{unknown[0]}'. Use it when evaluating the predictions.")
+    models = predictors if isinstance(predictors, Mapping) else {model_name(0, 1): predictors}
+    recipe = Recipe.of(models, categories, ridge, holdout, folds, train)
+    sources = Data(Source.of(data), None if join is None else Source.of(join, "second table"))
+    return fit_table(sources.load(settings).table, settings, recipe)

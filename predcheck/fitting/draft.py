@@ -1,0 +1,98 @@
+"""The choices of a form for fitting, which may still be incomplete, and how one choice leads to others."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from metrics.errors import InputError
+from predcheck.fitting import SHARED_OPTIONS
+from predcheck.fitting.recipe import TUNED, USUAL_HOLDOUT, Recipe, model_name
+from predcheck.proposal import propose
+from predcheck.samples.outcomes import kind_of
+from predcheck.settings import Settings
+from predcheck.settings_file import without_absent_columns
+from predcheck.tables import Table
+
+_FROM_THE_UPLOAD = ("date_order", "level", "resamples")
+_ABOUT_THE_OUTCOME = ("kind", "event", "censored", "time", "entry")
+
+
+@dataclass(frozen=True)
+class Draft:
+    settings: Settings
+    models: tuple[tuple[str, ...], ...] = ((),)
+    categories: tuple[str, ...] = ()
+    ridge: str = "none"
+    """`none`, `tuned`, or `given` for `penalty`."""
+    penalty: float = 10.0
+    way: str = "holdout"
+    """`holdout`, `folds` or `column`."""
+    percent_held_out: float = 100 * USUAL_HOLDOUT
+    folds: int = 5
+    train: str | None = None
+
+    @classmethod
+    def starting_from(cls, upload: Settings) -> "Draft":
+        settings = Settings(**{name: getattr(upload, name) for name in SHARED_OPTIONS})
+        settings = replace(settings, horizon=upload.horizon[:1], missing=(), keep=())
+        if upload.kind == "categorical":
+            settings = replace(settings, kind=None, outcome=None)
+        return cls(settings, way="column" if upload.split else "holdout")
+
+    @property
+    def roles(self) -> set[str | None]:
+        """The columns that cannot be predictors."""
+        settings = self.settings
+        return {settings.outcome, settings.time, settings.id, settings.split if self.way == "column" else None}
+
+    def within(self, table: Table) -> "Draft":
+        """Without the columns that the table lacks, and without predictors that have another role."""
+        draft = replace(self, settings=replace(self.settings, **without_absent_columns(self.settings, table)))
+        free = set(table.columns) - draft.roles
+        models = tuple(tuple(name for name in model if name in free) for model in self.models)
+        categories = tuple(name for name in self.categories if any(name in model for model in models))
+        return replace(draft, models=models, categories=categories)
+
+    def with_settings(self, table: Table, upload: Settings, **changes: Any) -> "Draft":
+        """A new outcome, or kind of outcome, brings a new proposal for its event and follow-up."""
+        draft = replace(self, settings=replace(self.settings, **changes))
+        if "split" in changes:
+            draft = replace(draft, train=None)
+        if not {"outcome", "kind"} & changes.keys():
+            return draft
+        reading = draft.complete_settings(upload)
+        proposed = Settings(outcome=reading.outcome, missing=reading.missing, keep=reading.keep)
+        if proposed.outcome:
+            with suppress(InputError):  # Where the kind is in doubt, fitting asks for it.
+                kind = changes.get("kind") or kind_of(table, proposed)
+                proposed = propose(table, replace(proposed, kind=kind), roles=False)
+        about = {name: getattr(proposed, name) for name in _ABOUT_THE_OUTCOME}
+        return replace(draft, settings=replace(draft.settings, **about, horizon=()))
+
+    def complete_settings(self, upload: Settings) -> Settings:
+        """With what the Upload tab says now about reading cells, and about intervals."""
+        own = self.settings
+        return replace(
+            own,
+            split=own.split if self.way == "column" else None,
+            missing=tuple(dict.fromkeys(upload.missing + own.missing)),
+            keep=tuple(dict.fromkeys(upload.keep + own.keep)),
+            **{name: getattr(upload, name) for name in _FROM_THE_UPLOAD},
+        )
+
+    def lacking(self) -> str | None:
+        if not self.settings.outcome:
+            return "the outcome to predict"
+        if not any(self.models):
+            return "the predictors"
+        return "the column that marks the training rows" if self.way == "column" and not self.settings.split else None
+
+    def recipe(self) -> Recipe:
+        return Recipe.of(
+            {model_name(index, len(self.models)): model for index, model in enumerate(self.models) if model},
+            self.categories,
+            {"none": None, "tuned": TUNED, "given": self.penalty}[self.ridge],
+            self.percent_held_out / 100 if self.way == "holdout" else None,
+            self.folds if self.way == "folds" else None,
+            self.train if self.way == "column" else None,
+        )

@@ -1,0 +1,74 @@
+"""What to fit, and how to split the rows."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from metrics.errors import InputError
+
+TUNED = "auto"
+USUAL_HOLDOUT = 0.2
+MOST_FOLDS = 1000
+
+
+def model_name(index: int, models: int) -> str:
+    """For a model that the user has not named."""
+    return "predicted" if models == 1 else f"model_{index + 1}"
+
+
+def _names(columns: Any) -> tuple[str, ...]:
+    return (
+        tuple(map(str, columns)) if isinstance(columns, Iterable) and not isinstance(columns, str) else (str(columns),)
+    )
+
+
+def _number(value: Any) -> float:
+    """NaN, which fails every comparison, for what is no number."""
+    try:
+        return math.nan if isinstance(value, bool) else float(value)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
+
+
+@dataclass(frozen=True)
+class Recipe:
+    models: tuple[tuple[str, tuple[str, ...]], ...]
+    """Each model's name and predictors."""
+    categories: tuple[str, ...]
+    penalty: float | None
+    """0 for none, and None for one that is tuned."""
+    holdout: float | None
+    folds: int | None
+    train: str | None
+
+    @classmethod
+    def of(
+        cls,
+        models: Mapping[str, Any],
+        categories: Any = (),
+        ridge: Any = None,
+        holdout: Any = None,
+        folds: Any = None,
+        train: Any = None,
+    ) -> "Recipe":
+        """From values as a person writes them."""
+        named = tuple((str(name).strip(), _names(columns)) for name, columns in models.items())
+        if not named or not all(columns for _, columns in named):
+            raise InputError("Name each model's predictors with --predictors.")
+        if not all(name for name, _ in named):
+            raise InputError("A model has an empty name. Give it one.")
+        if ridge not in (None, TUNED) and not 0 <= _number(ridge) < math.inf:
+            raise InputError(f"--ridge must be {TUNED} or a penalty of 0 or more, not {ridge!r}.")
+        if holdout is not None and not 0 < _number(holdout) < 1:
+            raise InputError(f"--holdout must be a share between 0 and 1, such as {USUAL_HOLDOUT}, not {holdout!r}.")
+        if folds is not None and not (2 <= _number(folds) <= MOST_FOLDS and _number(folds).is_integer()):
+            raise InputError(f"--folds must be a whole number from 2 to {MOST_FOLDS:,}, not {folds!r}.")
+        return cls(
+            named,
+            _names(categories),
+            None if ridge == TUNED else float(ridge or 0),
+            None if holdout is None else float(holdout),
+            None if folds is None else int(float(folds)),
+            None if train is None else str(train),
+        )

@@ -1,0 +1,185 @@
+"""Fitted models with their predictions, as tables and as an analysis."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from metrics.arrays import Floats, Mask
+from predcheck import results
+from predcheck.analysis import Analysis
+from predcheck.evaluation import Evaluation
+from predcheck.fitting.families import Family
+from predcheck.fitting.model import Model
+from predcheck.fitting.predictors import Predictor
+from predcheck.fitting.recipe import Recipe
+from predcheck.fitting.splits import TEST, TRAIN, Split
+from predcheck.samples.columns import Columns
+from predcheck.samples.study import names_in
+from predcheck.settings import FILE, OPTIONS, Settings
+from predcheck.sources import Data, Source
+from predcheck.tables import Table
+from predcheck.tables.names import name_key
+from predcheck.tables.wording import count
+from predcheck.wording import listing
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_ABOUT_CELLS = ("missing", "keep", "date_order")
+_MOST_NAMED = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    name: str
+    predictors: list[Predictor]
+    model: Model
+    predictions: Floats
+    held_out: Floats | None
+    """Under cross-validation, each row's prediction from the other folds."""
+
+
+def _free_names(wanted: Iterable[str], table: Table) -> Iterator[str]:
+    """Names for new columns that replace none of the user's."""
+    taken = {name_key(column.name) for column in table.stored}
+    for name in wanted:
+        free, number = name, 1
+        while name_key(free) in taken:
+            number += 1
+            free = f"{name}_{number}"
+        taken.add(name_key(free))
+        yield free
+
+
+class Fit:
+    def __init__(
+        self,
+        columns: Columns,
+        recipe: Recipe,
+        family: Family,
+        split: Split,
+        fitted: list[Fitted],
+        known: Mask,
+        doubts: list[str],
+    ) -> None:
+        self._columns, self._known = columns, known
+        self.recipe, self.family, self.split, self.doubts = recipe, family, split, doubts
+        wanted = [*(each.name for each in fitted), "part" if split.fold is None else "fold", "not_predicted"]
+        *names, self._part, self._reason = _free_names(wanted, columns.table)
+        self.fitted = [replace(each, name=name) for each, name in zip(fitted, names, strict=True)]
+
+    def __repr__(self) -> str:
+        return f"<Fit: {self.family.name} regression of '{self.settings.outcome}'. {self.split.description}>"
+
+    @cached_property
+    def table(self) -> Table:
+        """The user's table with the predictions, each row's part or fold, and the reason where there is none."""
+        added = {each.name: each.predictions if each.held_out is None else each.held_out for each in self.fitted}
+        if not self.split.column:
+            added[self._part] = self.split.labels()
+        if self._columns.left_out:
+            added[self._reason] = reasons = np.full(len(self._known), None)
+            for each in self._columns.left_out:
+                reasons[each.rows] = each.reason
+        return self._columns.table.with_columns(added)
+
+    @property
+    def _freedoms(self) -> tuple[int, ...]:
+        return tuple(round(each.model.freedom) for each in self.fitted)
+
+    @cached_property
+    def settings(self) -> Settings:
+        """Those that evaluate `table`, whose files have already been read, joined and filtered."""
+        chosen, has_parts = self._columns.settings, self.split.fold is None
+        read = {o.name: o.default for o in OPTIONS.values() if o.group == FILE and o.name not in _ABOUT_CELLS}
+        only_ranks = chosen.kind == "survival" and chosen.for_model("horizon", 0) is None
+        return replace(
+            chosen,
+            **read,
+            prediction=tuple(each.name for each in self.fitted),
+            scale=() if chosen.kind == "continuous" else ("score" if only_ranks else "probability",),
+            split=(self.split.column or self._part) if has_parts else None,
+            parameters=self._freedoms if has_parts and chosen.kind == "continuous" else (),
+        )
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        """Every metric, figure and report, for the test rows unless another part is asked for."""
+        return Evaluation(Analysis(Data(Source(self.table.name, self.table)), self.settings))
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        """Of training and test rows. Under cross-validation each row is there twice, once as either."""
+        table, rows = self.table, len(self.table)
+        if self.split.fold is not None:
+            both = {each.name: np.append(each.predictions, np.asarray(each.held_out)) for each in self.fitted}
+            table = table.take(np.tile(np.arange(rows), 2))
+            table = table.with_columns(both | {self._part: np.repeat([TRAIN, TEST], rows)})
+        settings = replace(self.settings, split=self.settings.split or self._part, parameters=self._freedoms)
+        return Analysis(Data(Source(table.name, table)), settings)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What happened to the rows."""
+        table, id_column = self._columns.table, self.settings.id
+        notes = list(table.notes)
+        if len(self.fitted) > 1:
+            notes.append(
+                "Models fitted together share their rows: a row that one cannot use is left out for all. A model "
+                "fitted alone may so give other results."
+            )
+        for each in self._columns.left_out:
+            more = ["others"] * (len(each.rows) >= _MOST_NAMED)
+            names = [*names_in(table, each.rows[: _MOST_NAMED - 1], id_column), *more]
+            notes.append(each.sentence() + (f" By '{id_column}': {listing(names)}." if id_column else ""))
+        if (unknown := self._columns.usable & ~self._known).any():
+            notes.append(
+                f"Predicted, but neither fitted on nor tested, for lack of an outcome: {count(unknown.sum(), 'row')} "
+                f"({table.name_rows(unknown)})."
+            )
+        return notes
+
+    @cached_property
+    def predictions(self) -> "pd.DataFrame":
+        return self.table.to_frame()
+
+    @cached_property
+    def results(self) -> "pd.DataFrame":
+        """Every metric, for each model and part."""
+        return results.as_frame(results.result_rows(self.analysis), results.RESULT_COLUMNS)
+
+    @cached_property
+    def models(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(
+            [
+                (each.name, [p.name for p in each.predictors], each.model.penalty, each.model.freedom)
+                for each in self.fitted
+            ],
+            columns=["model", "predictors", "penalty", "degrees_of_freedom"],
+        )
+
+    @cached_property
+    def coefficients(self) -> "pd.DataFrame":
+        """In the predictors' own units: differences, log odds ratios or log hazard ratios."""
+        import pandas as pd
+
+        with_intercept = bool(self.family.intercepts)
+        rows = [(each.name, *pair) for each in self.fitted for pair in each.model.coefficients(with_intercept)]
+        return pd.DataFrame(rows, columns=["model", "term", "coefficient"])
+
+    def as_document(self) -> dict[str, Any]:
+        """Everything but the predictions, as strict JSON takes it."""
+        return {
+            "rows_read": len(self.table),
+            "kind": self.settings.kind,
+            "split": self.split.description,
+            "models": self.models.to_dict("records"),
+            "coefficients": self.coefficients.to_dict("records"),
+            "results": results.result_rows(self.analysis),
+            "notes": [*self.doubts, *self.notes],
+        }
