@@ -38,15 +38,13 @@ class IncidenceCurve:
     risk: Floats
 
 
-def incidence_curve(sample: SurvivalSample, status: int = EVENT, steps: int = 400, least: int = 1) -> IncidenceCurve:
-    """The corners of the step curve from time 0, with at most about `steps` steps of `least` events or more."""
+def incidence_curve(sample: SurvivalSample, status: int = EVENT, steps: int = 400) -> IncidenceCurve:
+    """The corners of the step curve from time 0, merged into at most about `steps` steps."""
     events = sample.time.totals(sample.design.count * (sample.status == status))
     times = np.flatnonzero(events)
-    if events.sum() >= least:
-        step = merge_small(events[times], max(least, np.floor(events.sum() / steps)))
+    if len(times) > steps:
+        step = merge_small(events[times], np.floor(events.sum() / steps))
         times = times[np.flatnonzero(np.diff(step, append=len(step) + 1))]
-    else:
-        times = times[:0]
     risk = np.append(0, sample.life_table.incidence(status)[times + 1])
     return IncidenceCurve(
         np.concatenate(([0], sample.time.distinct[times], sample.time.distinct[-1:])), np.append(risk, risk[-1])

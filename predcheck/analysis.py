@@ -28,6 +28,7 @@ Result = TypeVar("Result")
 
 BEING_COMPUTED = "The interval is being computed."
 _FOR_EACH_CLASS = ("auc", "event_rate", "oe_ratio", "calibration_intercept", "calibration_slope", "ici")
+_QUICK_ROWS = 400_000
 _MOST_REMEMBERED = 200_000
 
 
@@ -203,6 +204,25 @@ class Analysis:
                 found |= self._with_bootstrap({request: found[request] for request in waiting}, refits)
         return [over_repeats([found[single] for single in group]) for group in singles]
 
+    def is_ready(self, requests: Sequence[Request]) -> bool:
+        """Whether these can be had without a wait. On large data, starts them in the background if they cannot."""
+        if not self.jobs or len(self.study.used) * len(self.study.models) < _QUICK_ROWS:
+            return True
+        singles = [replace(request, focus=focus) for request in requests for focus in self.study.repeats(request.focus)]
+        keys = frozenset(map(self._result_key, singles))
+
+        def compute(progress: Progress | None) -> bool:
+            for done, single in enumerate(singles):
+                if progress:
+                    progress(done / len(singles))
+                self._without_bootstrap(single)
+            return True
+
+        return keys <= self.study.memory.keys() or bool(self.slowly(keys, "Computing the other results", compute))
+
+    def _result_key(self, request: Request) -> Hashable:
+        return self.settings.level, *(self._key(request.metric, side) for side in request.sides)
+
     def _key(self, metric: Metric, focus: Focus) -> Hashable:
         return metric, focus, self.given(focus).values_for(metric.needs)
 
@@ -215,7 +235,7 @@ class Analysis:
                 return metric.estimate(samples[0], givens[0], level)
             return metric.compare(samples[0], samples[1], (givens[0], givens[1]), level)
 
-        return self.remember((level, *(self._key(metric, side) for side in sides)), compute)
+        return self.remember(self._result_key(request), compute)
 
     def _replicate_key(self, metric: Metric, focus: Focus) -> Hashable:
         return "replicates", self.settings.resamples, self.settings.seed, self._key(metric, focus)

@@ -72,11 +72,10 @@ def rule_sign(analysis: Analysis, focus: Focus) -> str:
     return signs[analysis.settings.rule, analysis.study.sample(focus).prediction.direction]
 
 
-def data_notes(analysis: Analysis, with_rows: bool = True) -> list[str]:
-    """What happened to the rows. Without `with_rows`, nothing that names an individual."""
+def data_notes(analysis: Analysis) -> list[str]:
+    """What happened to the rows."""
     study = analysis.study
-    table_notes = study.table.notes if with_rows else ()
-    return [*table_notes, *(each.sentence(with_rows) for each in study.left_out), *study.notes]
+    return [*study.table.notes, *(each.sentence() for each in study.left_out), *study.notes]
 
 
 def _unused_options(analysis: Analysis) -> Iterator[str]:

@@ -52,7 +52,9 @@ def run() -> None:
     st.logo(Path(__file__).with_name("logo.svg"), icon_image=Path(__file__).with_name("icon.svg"))
     st.html(f"<style>{STYLES}{_FRAME_STYLES}</style>")
     workspace = workspaces.current()
-    view = _view(workspace)
+    with st.spinner("Reading the data…"):
+        workspace.read_arrivals()
+        view = _view(workspace)
     pages = [
         st.Page(path_of(title), title=title, visibility="visible" if _is_offered(title, view) else "hidden")
         for title in PAGES

@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from metrics.errors import InputError
 from predcheck.dashboard import controls, drawing
@@ -26,16 +27,13 @@ def uploader(
     key = f"{name}-{uploads}"
 
     def uploaded() -> None:
-        if (file := st.session_state[key]) is None:
+        # A click right after an upload reports the file once more, by then as deleted.
+        if not isinstance(file := st.session_state[key], UploadedFile):
             return
         st.session_state[f"{name}-uploads"] += 1
         if (context := get_script_run_ctx()) and hasattr(context.uploaded_file_mgr, "remove_file"):
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
-        try:
-            with st.spinner("Reading the file…"):
-                use(Source(file.name, file.getvalue()))
-        except InputError as refusal:
-            workspace.messages.append(refusal)
+        workspace.arrivals.append(partial(use, Source(file.name, file.getvalue())))
 
     st.file_uploader(label, key=key, on_change=uploaded, help=help)
 

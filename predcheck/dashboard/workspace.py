@@ -1,7 +1,9 @@
 """One browser's data and choices."""
 
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import replace
+from threading import Lock
 from typing import Any
 
 from metrics.errors import InputError
@@ -30,6 +32,9 @@ _ONLY_FOR = {
 class Workspace:
     def __init__(self) -> None:
         self.jobs = Jobs()
+        self.arrivals: list[Callable[[], None]] = []
+        """Files waiting to be read."""
+        self._reading = Lock()
         self.clear()
 
     def clear(self) -> None:
@@ -44,6 +49,15 @@ class Workspace:
         """To be shown once."""
         self._analysis: Analysis | None = None
         self._pages: OrderedDict[Any, list[Block]] = OrderedDict()
+
+    def read_arrivals(self) -> None:
+        """A second run of the page waits here, so that it does not draw before the file is in."""
+        with self._reading:
+            while self.arrivals:
+                try:
+                    self.arrivals.pop(0)()
+                except InputError as refusal:
+                    self.messages.append(refusal)
 
     def shed(self) -> None:
         """Free all that can be computed again."""

@@ -5,11 +5,11 @@ import secrets
 import threading
 import time
 from dataclasses import dataclass
+from functools import partial
 
 import pyarrow
 import streamlit as st
 
-from metrics.errors import InputError
 from predcheck.dashboard.server import COOKIE
 from predcheck.dashboard.workspace import Workspace
 from predcheck.sources import Source
@@ -50,12 +50,8 @@ def current() -> Workspace:
             _sweeper.start()
         entry = _entries.get(token) or _entries.setdefault(token, _Entry(Workspace()))
         entry.used = entry.seen = time.monotonic()
-        source = _offered.pop() if _offered else None
-    if source:
-        try:
-            entry.workspace.open(source)
-        except InputError as refusal:
-            entry.workspace.messages.append(refusal)
+        if _offered:
+            entry.workspace.arrivals.append(partial(entry.workspace.open, _offered.pop()))
     return entry.workspace
 
 

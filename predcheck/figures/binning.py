@@ -12,7 +12,7 @@ from predcheck.figures.chart import Density, Layer, Look, Points
 
 Namer = Callable[[Ints], list[str]]
 
-MOST_POINTS = 3000
+MOST_POINTS = 2000
 _CELLS = 70
 _SPARSE = 3
 

@@ -25,9 +25,10 @@ class Series:
 
 def visible_cuts(sample: BinarySample, rule: str, least: int, keep: float | None = None, points: int = 2000) -> Floats:
     """The thresholds that a curve or a slider passes through, always including `keep`."""
-    cuts = candidate_cuts(sample, rule, points)
     if least > 1:
-        return coarse_cuts(sample, cuts, rule, least, keep)
+        # The same steps whatever the `points`: two different sets, side by side, would isolate individuals.
+        return coarse_cuts(sample, candidate_cuts(sample, rule), rule, least, keep)
+    cuts = candidate_cuts(sample, rule, points)
     return cuts if keep is None else np.union1d(cuts, [keep])
 
 
@@ -72,7 +73,7 @@ def decision_chart(curves: Sequence[tuple[Series, DecisionCurve]], at: float | N
     for series, curve in curves:
         line = Line(series.name, curve.risk, curve.net_benefit, series.look)
         layers.append(replace(line, low=curve.low, high=curve.high) if bands else line)
-    layers += [] if at is None else [Rule("Your threshold", x=at)]
+    layers += [] if at is None else [Rule("Threshold", x=at)]
     x = Axis("Risk at which one would act", (0, float(first.risk[-1])), percent=True)
     return Chart(x, Axis("Net benefit", (-top / 4, top)), layers, height=420)
 
@@ -81,5 +82,5 @@ def avoided_chart(series: Series, curve: DecisionCurve, at: float | None) -> Cha
     line = Line(series.name, curve.risk, 100 * curve.avoided, series.look)
     top = max(float(np.max(line.y)), 1.0) * 1.1
     x = Axis("Risk at which one would act", (0, float(curve.risk[-1])), percent=True)
-    layers: list[Layer] = [Rule(y=0), line, *([] if at is None else [Rule("Your threshold", x=at)])]
+    layers: list[Layer] = [Rule(y=0), line, *([] if at is None else [Rule("Threshold", x=at)])]
     return Chart(x, Axis("Interventions avoided per 100", (-top / 4, top)), layers, height=420)

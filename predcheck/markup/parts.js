@@ -2,6 +2,7 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const KEY_PAUSE_MS = 400;
+let uniqueIds = 0;
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);

@@ -29,12 +29,19 @@ class SelectionExplorer {
     const { terms, columns } = (this.payload = payload);
     const axis = (title, values) => ({ title, range: span(values, 0.03), format: String });
     plot.draw(axis(`Predicted (${payload.model})`, payload.x), axis(`Observed (${payload.outcome})`, payload.y), () => {
-      this.dots = payload.x.map((x, at) => `M${plot.x(x).toFixed(1)},${plot.y(payload.y[at]).toFixed(1)}h0`);
-      const size = { class: "dots", "stroke-width": payload.x.length > 800 ? 3.5 : 6 };
-      this.picked = svg("path", { ...size, stroke: "var(--model)" });
-      this.others = svg("path", { ...size, stroke: "var(--other)", opacity: 0.55 });
+      const d = payload.x.map((x, at) => `M${plot.x(x).toFixed(1)},${plot.y(payload.y[at]).toFixed(1)}h0`).join("");
+      const dots = { class: "dots", d, "stroke-width": payload.x.length > 800 ? 3.5 : 6 };
+      // The coloured dots are drawn once and seen through a window, which is all that has to move.
+      const id = `selected-${uniqueIds++}`;
+      this.window = svg("rect", { x: 0, y: 0, width: plot.box.right + 10, height: plot.box.bottom + 10 });
       [this.edge, this.best] = [plot.upright("cut", 0), plot.level("cut guide", 0)];
-      return [this.others, this.picked, this.best, this.edge];
+      return [
+        svg("clipPath", { id }, this.window),
+        svg("path", { ...dots, stroke: "var(--other)", opacity: 0.55 }),
+        svg("path", { ...dots, stroke: "var(--model)", "clip-path": `url(#${id})` }),
+        this.best,
+        this.edge,
+      ];
     });
     this.readouts = new Readouts();
     const row = (label, key, format) => {
@@ -59,12 +66,9 @@ class SelectionExplorer {
   }
 
   show(index) {
-    const { values, columns, x, lowerIsBetter } = this.payload;
-    const edge = columns.predicted_boundary[index];
-    const isPicked = (at) => (lowerIsBetter ? x[at] <= edge : x[at] >= edge);
-    this.picked.setAttribute("d", this.dots.filter((_, at) => isPicked(at)).join(""));
-    this.others.setAttribute("d", this.dots.filter((_, at) => !isPicked(at)).join(""));
-    const [across, up] = [this.plot.x(edge), this.plot.y(columns.observed_boundary[index])];
+    const { values, columns, lowerIsBetter } = this.payload;
+    const [across, up] = [this.plot.x(columns.predicted_boundary[index]), this.plot.y(columns.observed_boundary[index])];
+    fill(this.window, lowerIsBetter ? { width: across } : { x: across }, []);
     fill(this.edge, { x1: across, x2: across }, []);
     fill(this.best, { y1: up, y2: up }, []);
     const [found, chance] = [percent(columns.coincidence[index]), percent(columns.chance[index])];

@@ -14,7 +14,6 @@ const PEOPLE = [
   { key: "tn", colour: "var(--other)", isSolid: false },
 ];
 const ROWS_OF_PEOPLE = 12;
-let pictures = 0;
 
 class ThresholdExplorer {
   constructor(send) {
@@ -188,7 +187,7 @@ class ThresholdExplorer {
   }
 
   picture() {
-    const prefix = `people-${pictures++}`;
+    const prefix = `people-${uniqueIds++}`;
     const patterns = PEOPLE.map(({ key, colour, isSolid }) => {
       const dot = svg("circle", { cx: 0.5, cy: 0.5, r: 0.33, stroke: colour, "stroke-width": 0.14, fill: isSolid ? colour : "none" });
       return svg("pattern", { id: `${prefix}-${key}`, width: 1, height: 1, patternUnits: "userSpaceOnUse" }, dot);

@@ -20,11 +20,9 @@ class LeftOut:
     rows: Ints
     where: str
 
-    def sentence(self, with_rows: bool = True) -> str:
+    def sentence(self) -> str:
         verb = "was" if len(self.rows) == 1 else "were"
-        return f"{count(len(self.rows), 'row')} {verb} left out: {self.reason}" + (
-            f" ({self.where})." if with_rows else "."
-        )
+        return f"{count(len(self.rows), 'row')} {verb} left out: {self.reason} ({self.where})."
 
 
 class Columns:

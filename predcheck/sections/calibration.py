@@ -13,7 +13,7 @@ from predcheck import wording
 from predcheck.figures.calibration import calibration_chart, calibration_line, full_calibration_chart
 from predcheck.figures.chart import NEUTRAL
 from predcheck.sections.blocks import Beside, Block, Download, Figure, Grid, Text, frame
-from predcheck.sections.view import View, cell, estimate_fields, term
+from predcheck.sections.view import STILL_COMPUTING, View, cell, estimate_fields, term
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -110,6 +110,7 @@ def recalibrate(view: View) -> Iterator[Block]:
         lambda progress: cross_validated(view.sample, with_slope, settings.seed, progress),
     )
     if tested is None:
+        yield STILL_COMPUTING
         return
     samples = {"Original": view.sample, "Updated": tested}
     metrics = [CATALOGUE["binary", key] for key in _KEYS]

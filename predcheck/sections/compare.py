@@ -20,7 +20,16 @@ from predcheck.sections.residuals import largest, rows_grid
 from predcheck.sections.selection import STARTING_TOP
 from predcheck.sections.summary import TOPICS, headline_keys
 from predcheck.sections.threshold import current_threshold
-from predcheck.sections.view import View, cell, estimate_fields, remarks, side_by_side, term
+from predcheck.sections.view import (
+    STILL_COMPUTING,
+    View,
+    cell,
+    estimate_fields,
+    remarks,
+    requests_for,
+    side_by_side,
+    term,
+)
 
 _RANKING = ("auc", "harrell_c", "wolbers_c", "pearson", "lr_rho")
 _ERROR = ("kl_divergence", "brier", "mse")
@@ -89,6 +98,9 @@ def _overlays(view: View) -> Iterator[Figure]:
 
 def models(view: View) -> Iterator[Block]:
     requests = [request for each in view.models for request in view.analysis.comparisons(each.focus)]
+    if not view.analysis.is_ready([*requests, *requests_for(view.models)]):
+        yield STILL_COMPUTING
+        return
     found = dict(zip(requests, view.analysis.estimates(requests), strict=True))
     for keys, role in ((_RANKING, "lead"), (_ERROR, "plain" if view.first_of(*_RANKING) else "lead")):
         for request in requests:

@@ -18,7 +18,7 @@ from predcheck import wording
 from predcheck.figures.calibration import estimate_points
 from predcheck.figures.chart import NEUTRAL, Axis, Chart, Layer, Line, Rule, group_look
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
-from predcheck.sections.view import View
+from predcheck.sections.view import STILL_COMPUTING, View
 
 _PAIR_TERMS = (
     Term("Concordant", "The predictions point to the one who had the event, or had it first."),
@@ -147,6 +147,7 @@ def over_time(view: View) -> Iterator[Block]:
 
     found = view.analysis.slowly(("over time", view.focus, level), "Ranking at each time", compute)
     if found is None:
+        yield STILL_COMPUTING
         return
     first, last = (wording.number(found[end][0].value, 2) for end in (0, -1))
     yield Text(

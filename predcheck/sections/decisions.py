@@ -69,7 +69,7 @@ def decision(view: View) -> Iterator[Block]:
     )
     if benefit.value is not None and avoided.value is not None:
         yield Text(
-            f"At the slider's threshold, a risk of {wording.percent(risk)}, the net benefit is "
+            f"At the threshold, a risk of {wording.percent(risk)}, the net benefit is "
             f"{wording.with_interval(benefit)}: as good as finding {wording.per_100(benefit.value)} events per 100 "
             f"with no false alarm. Against treating everyone, it avoids a net {wording.per_100(avoided.value)} "
             "unnecessary interventions per 100."
@@ -130,7 +130,7 @@ def two_cuts(view: View) -> Iterator[Block]:
     yield Grid("two_cuts", f"At each cut, with {view.interval_name}s", ["", *chosen], rows, frame(data))
     yield Text(
         "Those not flagged by the rule-out cut are ruled out; those flagged by the rule-in cut are ruled in. The cuts "
-        "were chosen on the data, so expect a little less in new data; the explorer corrects one cut for that.",
+        "were chosen on the data, so expect a little less in new data.",
         "aside",
     )
     yield view.cards(["partial_auc_sensitivity", "partial_auc_specificity"])

@@ -17,7 +17,7 @@ from predcheck.notes import pooling_sentence
 from predcheck.results import size_of
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
 from predcheck.sections.summary import headline_keys
-from predcheck.sections.view import View, cell, estimates_of, side_by_side, term
+from predcheck.sections.view import STILL_COMPUTING, View, cell, estimates_of, requests_for, side_by_side, term
 
 _MOST_CURVES = 12
 _EVERYONE = "All together"
@@ -102,6 +102,9 @@ def groups(view: View) -> Iterator[Block]:
     members = [each for each in every_group if size_of(view.analysis, each.focus)[0] >= view.least]
     choices = forest_metrics(view)
     metric = choices.get(view.settings.group_metric or "") or next(iter(choices.values()))
+    if not view.analysis.is_ready(requests_for([*every_group, view], [metric.key, *headline_keys(view), *LINKS])):
+        yield STILL_COMPUTING
+        return
     found = estimates_of([(each, metric.key) for each in (*members, view)])
     overall = found.pop((view, metric.key))
     values = {each.focus.group: estimate.value for (each, _), estimate in found.items() if estimate.value is not None}

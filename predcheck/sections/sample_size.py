@@ -8,7 +8,7 @@ from metrics.pooling import LINKS
 from predcheck import wording
 from predcheck.results import size_of
 from predcheck.sections.blocks import Block, Grid, Term, Text, frame
-from predcheck.sections.view import View, term
+from predcheck.sections.view import STILL_COMPUTING, View, term
 
 
 def _needed(view: View) -> Grid:
@@ -43,6 +43,7 @@ def _chance(view: View, observed: float) -> Iterator[Block]:
         lambda progress: chance_calibration_error(view.sample, seed, progress),
     )
     if chance is None:
+        yield STILL_COMPUTING
         return
     typical, upper = chance
     verdict = "more than chance explains" if observed > upper else "within what chance gives"

@@ -8,7 +8,16 @@ from predcheck.results import size_of
 from predcheck.samples.strata import is_training
 from predcheck.sections.blocks import Block, Grid, Text, frame
 from predcheck.sections.calibration import calibration_faults
-from predcheck.sections.view import View, estimate_fields, estimates_of, remarks, side_by_side, term
+from predcheck.sections.view import (
+    STILL_COMPUTING,
+    View,
+    estimate_fields,
+    estimates_of,
+    remarks,
+    requests_for,
+    side_by_side,
+    term,
+)
 
 TOPICS = {
     "discrimination": "Ranking",
@@ -100,6 +109,9 @@ def summary(view: View) -> Iterator[Block]:
     faults = calibration_faults(view) if view.has("oe_ratio") else ""
     yield Text(f"'{view.name}' on {sample_phrase(view)}." + f" Its risks are {faults}." * bool(faults), "lead")
     yield view.cards(headline_keys(view))
+    if not view.analysis.is_ready(requests_for(view.models)):
+        yield STILL_COMPUTING
+        return
     yield from (Text(doubt, "doubt") for doubt in doubts(view.analysis, view.focus))
     if view.study.kind == "survival" and view.horizon is None:
         yield Text("Give the horizon that the risks refer to, and calibration, AUC and thresholds follow.", "aside")

@@ -19,7 +19,7 @@ from predcheck.figures.discrimination import WITH_EVENT, WITHOUT_EVENT, visible_
 from predcheck.notes import rule_sentence, rule_sign
 from predcheck.sections.blocks import Beside, Block, Download, Explorer, Figure, Grid, Term, Text, frame
 from predcheck.sections.payload import bars_payload, json_numbers, term_payload
-from predcheck.sections.view import View, cell, estimate_fields, term
+from predcheck.sections.view import STILL_COMPUTING, View, cell, estimate_fields, term
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -150,6 +150,7 @@ def _optimism(view: View, threshold: float) -> Iterator[Block]:
         ),
     )
     if optimism is None:
+        yield STILL_COMPUTING
         return
     table = Confusion.along(view.binary, np.array([threshold]), settings.rule)
     values = [(key, getattr(table, key)[0], getattr(table, key)[0] - gap) for key, gap in optimism.items()]

@@ -17,6 +17,7 @@ from predcheck.sections.blocks import Card, Cards, Grid, Term, Text, frame
 from predcheck.settings import Settings
 
 SMALLEST_GROUP = 5
+STILL_COMPUTING = Text("More is being computed, and will appear here.", "aside")
 
 
 def term(metric: Metric) -> Term:
@@ -141,6 +142,11 @@ class View:
                 else Term("No interval", estimate.note or "")
             )
         return Card(term(metric), wording.value_of(estimate), interval, wording.reading(metric, estimate))
+
+
+def requests_for(views: Iterable[View], keys: Sequence[str] | None = None) -> list[Request]:
+    """Those of the metrics that apply to each view; by default all."""
+    return [Request(view.metrics[key], view.focus) for view in views for key in keys or view.metrics if view.has(key)]
 
 
 def estimates_of(pairs: Sequence[tuple[View, str]]) -> dict[tuple[View, str], Estimate]:

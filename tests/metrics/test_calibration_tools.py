@@ -107,8 +107,7 @@ def test_incidence_curves_and_numbers_at_risk_by_hand():
     assert curve.time.tolist() == [0, 1, 3, 4, 5]
     assert curve.risk == pytest.approx(np.array([0, 3, 7, 11, 11]) / 18)
     assert risk_groups.incidence_curve(sample, COMPETING).risk == pytest.approx([0, 1 / 6, 1 / 6])
-    assert risk_groups.incidence_curve(sample, least=2).time.tolist() == [0, 4, 5]
-    assert risk_groups.incidence_curve(sample, least=4).risk.tolist() == [0, 0]
+    assert risk_groups.incidence_curve(sample, steps=1).time.tolist() == [0, 4, 5]
     assert risk_groups.still_followed(sample, np.array([0, 2, 2.5, 5, 6])).tolist() == [6, 5, 3, 1, 0]
 
 

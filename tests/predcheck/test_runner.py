@@ -8,6 +8,8 @@ import metrics
 import predcheck
 from predcheck.analysis import BEING_COMPUTED, Analysis
 from predcheck.runner import Cancelled, Jobs
+from predcheck.sections.contents import SECTIONS
+from predcheck.sections.view import STILL_COMPUTING
 
 
 def test_a_value_comes_at_once_and_its_bootstrap_interval_later(cohort):
@@ -19,6 +21,17 @@ def test_a_value_comes_at_once_and_its_bootstrap_interval_later(cohort):
     assert (first.value, first.low, first.note) == (expected.value, None, BEING_COMPUTED)
     wait([job.future for job in jobs.waiting])
     assert background.estimate(metrics.selection_differential, focus) == expected
+
+
+def test_on_large_data_the_summary_draws_its_cards_first(cohort, monkeypatch):
+    monkeypatch.setattr("predcheck.analysis._QUICK_ROWS", 100)
+    waited = predcheck.evaluate(cohort, outcome="died", prediction=["old", "new"]).view()
+    jobs = Jobs()
+    view = replace(waited, analysis=Analysis(waited.analysis.data, waited.settings, jobs))
+    *drawn, last = SECTIONS["summary"].blocks(view)
+    assert (drawn, last) == (SECTIONS["summary"].blocks(waited)[:2], STILL_COMPUTING)
+    wait([job.future for job in jobs.waiting])
+    assert SECTIONS["summary"].blocks(view)[-1].rows == SECTIONS["summary"].blocks(waited)[-1].rows
 
 
 def test_work_that_the_page_no_longer_asks_for_is_stopped():
