@@ -136,7 +136,7 @@ class _Procedure:
         for number, (training, targets) in enumerate(rounds, 1):
             own = rows[targets[rows]]
             held_out[:, own] = [model.predict(own) for model in self.learn(training, f" without fold {number}")]
-        return models, self.predict(models, np.flatnonzero(self.predictable)), held_out
+        return models, self.predict(models, rows), held_out
 
     def doubts(self) -> Iterator[str]:
         yield from _leakage(self.columns, self.split, self.known)

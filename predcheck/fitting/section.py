@@ -18,6 +18,11 @@ _FREEDOM = Term(
 _PENALTY = Term(
     "Ridge penalty", "λ, on predictors scaled to an SD of 1. The larger it is, the smaller the coefficients."
 )
+_ROUNDED = "The first table rounds the effective degrees of freedom to whole coefficients."
+_POOLED = (
+    "Pooling the folds makes a weak model rank worse than it does, even worse than chance: a fold with high outcomes "
+    "is predicted from the lower ones that are left."
+)
 _UNITS = {"Linear": "Difference in the outcome", "Logistic": "Log odds ratio", "Cox": "Log hazard ratio"}
 
 
@@ -30,7 +35,9 @@ def _answer(view: View) -> Iterator[Text]:
     key = view.first_of("rmse", "harrell_c", "auc") or ""
     tested = "test rows" if len(parts) == 2 else f"the rows of '{view.focus.part}'"
     results = (
-        f"'{each.name}' has {wording.number(each.estimate(key).value)} on {tested}, against "
+        f"'{each.name}' has "
+        * (len(view.models) > 1)
+        + f"{wording.number(each.estimate(key).value)} on {tested}, against "
         f"{wording.number(each.at(part=training).estimate(key).value)} on training rows"
         for each in view.models
     )
@@ -82,6 +89,5 @@ def coefficient_table(fit: Fit) -> Grid:
 def fit_blocks(fit: Fit, progress: Progress | None = None) -> list[Block]:
     view = View(fit.analysis.waiting(progress), fit.analysis.study.first_focus())
     blocks = [*_answer(view), Text(_what_was_fitted(fit)), *(Text(doubt, "doubt") for doubt in fit.doubts)]
-    rounded = ["The first table rounds the effective degrees of freedom, and counts them as coefficients."]
-    notes = [*rounded * (fit.recipe.penalty != 0), *fit.notes]
+    notes = [_ROUNDED] * (fit.recipe.penalty != 0) + [_POOLED] * (fit.split.fold is not None) + fit.notes
     return [*blocks, *training_and_test(view), _models(fit), *(Text(note, "aside") for note in notes)]
