@@ -1,1 +1,3 @@
-"""The Learn page."""
+from predcheck.dashboard import learn
+
+learn.show()

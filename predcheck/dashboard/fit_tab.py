@@ -1,1 +1,302 @@
-def show(workspace: object) -> None: ...
+"""The "Fit a model" tab: a form, training against test results, and the way to the other pages."""
+
+from collections.abc import Callable
+from concurrent.futures import wait
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import PurePath
+from typing import Any
+
+import streamlit as st
+
+from metrics.errors import InputError
+from metrics.intervals.bootstrap import Progress
+from predcheck.dashboard import controls, drawing, opening
+from predcheck.dashboard.column_form import in_rows
+from predcheck.dashboard.workspace import Workspace
+from predcheck.fitting import HELP
+from predcheck.fitting.draft import Draft
+from predcheck.fitting.procedure import fit_table
+from predcheck.fitting.recipe import MOST_FOLDS, Recipe
+from predcheck.fitting.result import Fit
+from predcheck.fitting.section import coefficient_table, fit_blocks
+from predcheck.samples.strata import is_training
+from predcheck.sections.blocks import Block, Download
+from predcheck.sections.contents import SUMMARY
+from predcheck.settings import OPTIONS, Settings
+from predcheck.sources import Data, Source
+from predcheck.tables import Table
+
+_MOST_MODELS, _MOST_LABELS = 6, 50
+_SECONDS_WAITED = 1.0
+_KINDS = {
+    "continuous": "A measurement (linear)",
+    "binary": "Yes or no (logistic)",
+    "survival": "Time to an event (Cox)",
+}
+_WAYS = {"holdout": "Rows set aside at random", "folds": "Cross-validation", "column": "Rows marked in a column"}
+_RIDGES = {"none": "None", "tuned": "Ridge, tuned for me", "given": "Ridge, of a size I give"}
+_IN_THIS_FORM = {
+    "(--ridge auto)": "(under “Penalty”)",
+    "--ridge": "“Penalty”",
+    "--categories": "“Treat as categories”",
+    "--train": "“Training rows have”",
+}
+
+Outcome = tuple[Fit, list[Block]] | InputError
+
+
+@dataclass(eq=False)
+class _Bench:
+    """What the tab keeps between visits."""
+
+    draft: Draft
+    latest: tuple[Any, Outcome] | None = None
+    """The last request, and what came of it."""
+    sent: Source | None = None
+    """Predictions that the other pages were given."""
+    original: tuple[Data, Settings, str] | None = None
+    """What was loaded before them."""
+
+    def change(self, name: str, value: Any) -> None:
+        frozen: Any = tuple(value) if isinstance(value, list) else value
+        self.draft = replace(self.draft, **{name: frozen})
+
+    def set_model(self, index: int, names: list[str]) -> None:
+        self.change("models", [tuple(names) if at == index else model for at, model in enumerate(self.draft.models)])
+
+
+class _Form:
+    def __init__(self, bench: _Bench, table: Table, upload: Settings) -> None:
+        self.bench, self.draft, self.table, self.upload = bench, bench.draft, table, upload
+
+    def _apply(self, **changes: Any) -> None:
+        self.bench.draft = self.bench.draft.with_settings(self.table, self.upload, **changes)
+
+    def _setting(self, name: str, among: Any = None, **options: Any) -> Callable[[], None]:
+        return partial(controls.setting, name, self.draft.settings, self._apply, among, scope="fit", **options)
+
+    def _choice(self, label: str, name: str, names: dict[Any, str], **options: Any) -> Callable[[], None]:
+        value, changed = getattr(self.draft, name), partial(self.bench.change, name)
+        return partial(controls.choose, label, f"fit-{name}", value, names, changed, **options)
+
+    def _entry(self, widget: Any, label: str, name: str, *arguments: Any, **options: Any) -> Callable[[], None]:
+        value, changed = getattr(self.draft, name), partial(self.bench.change, name)
+        return partial(controls.controlled, widget, f"fit-{name}", value, changed, label, *arguments, **options)
+
+    def _labels(self, column: str | None) -> list[str]:
+        missing = self.draft.complete_settings(self.upload).missing
+        return list(self.table.labels(column, missing).names[:_MOST_LABELS]) if column else []
+
+    def _horizon(self) -> None:
+        controls.number(
+            "Horizon",
+            "fit-horizon",
+            self.draft.settings.for_model("horizon", 0),
+            lambda value: self._apply(horizon=() if value is None else (value,)),
+            float,
+            help=OPTIONS["horizon"].help + " Without one, predictions only rank.",
+        )
+
+    def _outcome(self) -> None:
+        settings, columns = self.draft.settings, self.table.columns
+        fields = [
+            self._setting("outcome", columns, placeholder="Choose"),
+            self._setting("kind", _KINDS, placeholder="Choose", help="It decides which regression is fitted."),
+        ]
+        if settings.kind in ("binary", "survival"):
+            fields.append(self._setting("event", self._labels(settings.outcome), placeholder="Choose"))
+        if settings.kind == "survival":
+            fields += [self._setting("time", columns, placeholder="Choose"), self._horizon]
+        in_rows(fields, across=max(4, len(fields)))
+
+    def _predictors(self) -> None:
+        models = self.draft.models
+        free = [name for name in self.table.columns if name not in self.draft.roles]
+        for index, model in enumerate(models):
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                label = "Predictors" if len(models) == 1 else f"Predictors of model {index + 1}"
+                changed, options = partial(self.bench.set_model, index), {"help": HELP["predictors"]}
+                controls.controlled(
+                    st.multiselect,
+                    f"fit-model-{index}",
+                    list(model),
+                    changed,
+                    label,
+                    free,
+                    placeholder="Choose",
+                    **options,
+                )
+                if index:
+                    others = models[:index] + models[index + 1 :]
+                    st.button(
+                        "Remove",
+                        key=f"fit-remove-{index}",
+                        on_click=self.bench.change,
+                        args=("models", others),
+                        width=130,
+                    )
+                else:
+                    st.button(
+                        "Add a model",
+                        on_click=self.bench.change,
+                        args=("models", (*models, ())),
+                        disabled=len(models) >= _MOST_MODELS,
+                        width=130,
+                    )
+
+    def _method(self) -> None:
+        draft = self.draft
+        chosen = list(dict.fromkeys(name for model in draft.models for name in model))
+        amounts = {
+            "holdout": self._entry(
+                st.number_input,
+                "Percent set aside",
+                "percent_held_out",
+                1.0,
+                99.0,
+                step=5.0,
+                format="%g",
+                help=HELP["holdout"],
+            ),
+            "folds": self._entry(st.number_input, "Folds", "folds", 2, MOST_FOLDS, help=HELP["folds"]),
+            "column": self._setting("split", self.table.columns, placeholder="Choose", help=HELP["split"]),
+        }
+        fields = [
+            self._entry(
+                st.multiselect, "Treat as categories", "categories", chosen, placeholder="None", help=HELP["categories"]
+            ),
+            self._choice("Test on", "way", _WAYS, help="Rows that the model does not see while it is being fitted."),
+            amounts[draft.way],
+            self._choice("Penalty", "ridge", _RIDGES, help=HELP["ridge"]),
+        ]
+        if draft.way == "column" and draft.settings.split:
+            labels = self._labels(draft.settings.split)
+            if draft.train or sum(map(is_training, labels)) != 1:
+                names = {label: label for label in labels}
+                fields.append(
+                    self._choice("Training rows have", "train", names, placeholder="Choose", help=HELP["train"])
+                )
+        if draft.ridge == "given":
+            help = "λ, on predictors scaled to an SD of 1."
+            fields.append(
+                self._entry(st.number_input, "Size of the penalty", "penalty", 0.0, step=1.0, format="%g", help=help)
+            )
+        in_rows(fields, across=4)
+
+    def _more(self) -> None:
+        settings, columns = self.draft.settings, self.table.columns
+        fields = [
+            self._setting("cluster", columns, help=HELP["cluster"]),
+            self._setting("id", columns),
+            self._setting("seed", help=HELP["seed"]),
+            *(
+                self._setting(name, ["-9", "-99", "-999", "-9999"], accept_new_options=True)
+                for name in ("missing", "keep")
+            ),
+        ]
+        if settings.kind == "survival":
+            fields += [self._setting("censored", self._labels(settings.outcome)), self._setting("entry", columns)]
+            fields += [self._setting("time_unit")] * bool(settings.entry)
+        with st.expander("Clusters, IDs, seed and missing values"):
+            in_rows(fields)
+
+    def show(self) -> None:
+        for part in (self._outcome, self._predictors, self._method, self._more):
+            # A container each, so that a row which comes or goes does not rebuild the controls below it.
+            with st.container(gap="xsmall"):
+                part()
+
+
+def _attempt(table: Table, settings: Settings, recipe: Recipe, progress: Progress) -> Outcome:
+    try:
+        fit = fit_table(table, settings, recipe, lambda share: progress(0.7 * share))
+        return fit, fit_blocks(fit, lambda share: progress(0.7 + 0.3 * share))
+    except InputError as refusal:
+        message = str(refusal)
+        for flag, words in _IN_THIS_FORM.items():
+            message = message.replace(flag, words)
+        return InputError(message)
+
+
+def _fitted(workspace: Workspace, bench: _Bench, table: Table, upload: Settings) -> Outcome | None:
+    """None while the fit runs in the background."""
+    request = table, bench.draft.complete_settings(upload), bench.draft.recipe()
+    if bench.latest and bench.latest[0] == request:
+        return bench.latest[1]
+    ask = partial(workspace.jobs.result, request, "Fitting", partial(_attempt, *request))
+    if (outcome := ask()) is None:
+        # Most fits are quick, and should replace the last results with no blank page in between.
+        wait([workspace.jobs.waiting[-1].future], _SECONDS_WAITED)
+        outcome = ask()
+    bench.latest = outcome and (request, outcome)
+    return outcome
+
+
+def _send(workspace: Workspace, bench: _Bench, fit: Fit) -> None:
+    assert workspace.data
+    data, _, credit = bench.original = bench.original or (workspace.data, workspace.settings, workspace.credit)
+    bench.sent = Source(f"{data.first.name} with predictions", fit.table)
+    workspace.load(Data(bench.sent), fit.settings, credit)
+    workspace.notes["go to"] = SUMMARY
+
+
+def _results(workspace: Workspace, bench: _Bench, fit: Fit, blocks: list[Block]) -> None:
+    drawing.draw(blocks[:1], "fit")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Use these predictions on the other pages",
+            on_click=_send,
+            args=(workspace, bench, fit),
+            type="primary",
+            icon=":material/arrow_forward:",
+        )
+        name = f"{PurePath(fit.table.name).stem}_predictions"
+        drawing.draw([Download(name, "The table with its predictions", lambda: fit.predictions)], "fit")
+    drawing.draw(blocks[1:], "fit")
+    with st.expander("Coefficients"):
+        drawing.draw([coefficient_table(fit)], "fit")
+
+
+def _source(workspace: Workspace, bench: _Bench) -> tuple[Table | None, Settings]:
+    """The table to fit on, and how it is read: the original one, while the other pages show predictions."""
+    if not (bench.original and workspace.data and workspace.data.first is bench.sent):
+        bench.original = bench.sent = None
+        return workspace.table(), workspace.settings
+    data, settings, _ = bench.original
+    with st.container(horizontal=True, vertical_alignment="center"):
+        drawing.say(
+            "The other pages show the predictions that you sent. Fitting goes on with the original table.", "aside"
+        )
+        st.button(
+            "Take them back", on_click=workspace.load, args=bench.original, type="tertiary", icon=":material/undo:"
+        )
+    return data.load(settings).table, settings
+
+
+def show(workspace: Workspace) -> None:
+    if workspace.data is None:
+        drawing.say(
+            "No predictions yet? Bring a table with an outcome and some predictors, and fit a model here.", "lead"
+        )
+        opening.uploader(workspace, "A table with an outcome and predictors", "fit-data", workspace.open)
+        return
+    bench = workspace.notes.setdefault("fit", _Bench(Draft.starting_from(workspace.settings)))
+    with st.container():
+        table, upload = _source(workspace, bench)
+    if table is None:
+        drawing.say("The table cannot be read yet. The Upload tab says why.", "lead")
+        return
+    bench.draft = bench.draft.within(table)
+    with st.container(gap="xsmall"):
+        _Form(bench, table, upload).show()
+    if lacking := bench.draft.lacking():
+        drawing.say(f"Choose {lacking}. The model is then fitted on some rows, and tested on the others.", "lead")
+        return
+    match _fitted(workspace, bench, table, upload):
+        case InputError() as refusal:
+            drawing.refusal(refusal)
+        case (fit, blocks):
+            _results(workspace, bench, fit, blocks)
+        case None:
+            drawing.say("The results appear here when the fit is done.", "aside")
