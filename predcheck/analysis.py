@@ -1,6 +1,5 @@
 """Results for any model and group, computed on demand and remembered by the settings that they depend on."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -10,19 +9,18 @@ from typing import Any, TypeVar
 from metrics import Estimate, Given, Metric, applicable
 from metrics.binary import BinarySample, cuts
 from metrics.continuous import ContinuousSample
-from metrics.errors import InputError, Undefined
+from metrics.errors import Undefined
 from metrics.intervals import bootstrap
 from metrics.intervals.bootstrap import Progress
 from metrics.pooling import over_repeats
-from metrics.scales import BOUNDS
 from metrics.survival import SurvivalSample
 from predcheck import choices
+from predcheck.resampling import Task, replicate
 from predcheck.runner import Jobs
 from predcheck.samples import Focus, Study
 from predcheck.samples.strata import is_training
 from predcheck.settings import FILE, ROWS, WHAT, Settings
 from predcheck.sources import Data
-from predcheck.wording import exact
 
 Result = TypeVar("Result")
 
@@ -45,10 +43,6 @@ class Request:
         return [self.focus] if self.reference is None else [self.focus, replace(self.focus, model=self.reference)]
 
 
-def _overall(progress: Progress, done: int, parts: int, share: float) -> None:
-    progress((done + share) / parts)
-
-
 class Analysis:
     """With `jobs`, slow work goes to the background and is missing until done; without, it is waited for."""
 
@@ -65,19 +59,6 @@ class Analysis:
         self._givens: dict[Focus, Given] = {}
         if len(self.study.memory) > _MOST_REMEMBERED:
             self.study.memory.clear()
-        self._check_thresholds()
-
-    def _check_thresholds(self) -> None:
-        for model, name in enumerate(self.study.models):
-            threshold = self.settings.for_model("threshold", model)
-            if threshold is None or self.study.kind == "continuous":
-                continue
-            scale = "probability" if self.study.classes else self.scale(model)
-            if scale in BOUNDS and not BOUNDS[scale][0] <= threshold <= BOUNDS[scale][1]:
-                raise InputError(
-                    f"The threshold {exact(threshold)} is outside the range of '{name}', which is on the {scale} scale "
-                    f"({BOUNDS[scale][0]} to {BOUNDS[scale][1]}). Give --threshold in the column's own units."
-                )
 
     def changed(self, **changes: Any) -> "Analysis":
         return Analysis(self.data, replace(self.settings, **changes), self.jobs, self)
@@ -153,12 +134,8 @@ class Analysis:
             return found
         if not self.has_threshold_metrics(focus):
             return [metric for metric in found if metric.key in _FOR_EACH_CLASS[1:]]
-        return [
-            metric
-            for metric in found
-            if metric.key in _FOR_EACH_CLASS
-            or (metric.topic != "liability" and {"threshold", "min_sensitivity", "min_specificity"} & set(metric.needs))
-        ]
+        at_cut = {"threshold", "min_sensitivity", "min_specificity"}
+        return [metric for metric in found if metric.key in _FOR_EACH_CLASS or at_cut.intersection(metric.needs)]
 
     def comparisons(self, focus: Focus) -> list[Request]:
         reference = self.reference_for(focus.model)
@@ -241,11 +218,15 @@ class Analysis:
         return "replicates", self.settings.resamples, self.settings.seed, self._key(metric, focus)
 
     def _with_bootstrap(self, estimates: dict[Request, Estimate], refits: bool) -> dict[Request, Estimate]:
-        wanted = {self._replicate_key(r.metric, side): (r.metric, side) for r in estimates for side in r.sides}
+        wanted = {
+            self._replicate_key(request.metric, side): Task(request.metric, side, self.given(side))
+            for request in estimates
+            for side in request.sides
+        }
         memory = self.study.memory
         if not wanted.keys() <= memory.keys():
-            label = "Refitting in each resample" if refits else "Resampling"
-            self.slowly(frozenset(wanted), label, lambda progress: self._replicate(wanted, progress))
+            work = partial(replicate, self.study, wanted, self.settings.resamples, self.settings.seed)
+            self.slowly(frozenset(wanted), "Refitting in each resample" if refits else "Resampling", work)
 
         def finished(request: Request, estimate: Estimate) -> Estimate:
             draws: list[Any] = [memory.get(self._replicate_key(request.metric, side)) for side in request.sides]
@@ -256,24 +237,3 @@ class Analysis:
             return bootstrap.percentile_interval(estimate, replicates, design, self.settings.level, paired)
 
         return {request: finished(request, estimate) for request, estimate in estimates.items()}
-
-    def _replicate(self, wanted: dict[Hashable, tuple[Metric, Focus]], progress: Progress | None) -> bool:
-        by_rows: dict[Focus, dict[Hashable, tuple[Metric, Focus]]] = defaultdict(dict)
-        for key, (metric, focus) in wanted.items():
-            if key not in self.study.memory:
-                by_rows[replace(focus, model=0)][key] = metric, focus
-        for done, (rows, batch) in enumerate(by_rows.items()):
-            share = progress and partial(_overall, progress, done, len(by_rows))
-            self.study.memory.update(zip(batch, self._draw(rows, list(batch.values()), share).T, strict=True))
-        return True
-
-    def _draw(self, rows: Focus, batch: list[tuple[Metric, Focus]], progress: Progress | None) -> Any:
-        samples = {focus.model: self.study.sample(focus) for _, focus in batch}
-        tasks = [(metric, focus.model, self.given(focus)) for metric, focus in batch]
-
-        def values(design: Any) -> list[float]:
-            resamples = {model: sample.resampled(design) for model, sample in samples.items()}
-            return [metric.value(resamples[model], given) for metric, model, given in tasks]
-
-        settings = self.settings
-        return bootstrap.replicate(values, self.study.sample(rows).design, settings.resamples, settings.seed, progress)

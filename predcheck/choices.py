@@ -67,15 +67,13 @@ def check(settings: Settings) -> None:
     models = len(settings.prediction)
     if not models:
         raise InputError("Name the column of predictions with --prediction.")
-    if len(set(settings.prediction)) < models:
-        raise InputError("A column is named twice with --prediction. Name each model once.")
     for name in PER_MODEL:
         if len(getattr(settings, name)) not in (0, 1, models):
             raise InputError(f"Give one {OPTIONS[name].flag} for all predictions, or one for each of the {models}.")
     if any(horizon is not None and horizon <= 0 for horizon in settings.horizon):
         raise InputError("--horizon must be a time above 0.")
-    if not 0 <= settings.resamples <= MOST_RESAMPLES or 0 < settings.resamples < 100:
-        raise InputError(f"--resamples must be 0, or from 100 to {MOST_RESAMPLES:,}.")
+    if not 0 <= settings.resamples <= MOST_RESAMPLES:
+        raise InputError(f"--resamples must be from 0 to {MOST_RESAMPLES:,}.")
     if settings.seed < 0:
         raise InputError("--seed must be 0 or more.")
     if min(settings.auc_width, settings.oe_width, settings.slope_width) <= 0 or settings.auc_width >= 1:

@@ -10,6 +10,7 @@ from metrics.binary.cuts import Goal
 from metrics.errors import Undefined
 from metrics.kernels.life_table import CENSORED, COMPETING
 from metrics.risk_groups import still_followed
+from metrics.scales import BOUNDS
 from predcheck.analysis import Analysis
 from predcheck.samples import Focus
 from predcheck.samples.predictions import MEANINGS
@@ -145,9 +146,23 @@ def pooling_sentence(analysis: Analysis, focus: Focus) -> str | None:
     )
 
 
+def _threshold_out_of_range(analysis: Analysis, focus: Focus) -> str | None:
+    threshold = analysis.settings.for_model("threshold", focus.model)
+    scale = "probability" if analysis.study.classes else analysis.scale(focus.model)
+    if threshold is None or scale not in BOUNDS or BOUNDS[scale][0] <= threshold <= BOUNDS[scale][1]:
+        return None
+    return (
+        f"The threshold {exact(threshold)} lies outside the {scale} scale of '{analysis.study.titles[focus.model]}' "
+        f"({BOUNDS[scale][0]} to {BOUNDS[scale][1]}). Give it in the column's own units."
+    )
+
+
 def _about_a_model(analysis: Analysis, focus: Focus) -> Iterator[str | None]:
     name, sample = analysis.study.models[focus.model], analysis.study.sample(focus)
     metrics = {metric.key: metric for metric in analysis.metrics(focus)}
+    if name == analysis.settings.outcome:
+        yield f"'{name}' is both the outcome and a prediction, so its results are perfect by construction."
+    yield _threshold_out_of_range(analysis, focus)
     if ranking := next((metrics[key] for key in _RANK_METRICS if key in metrics), None):
         value = analysis.estimate(ranking, focus).value
         if value is not None and value < sum(ranking.bounds) / 2:

@@ -46,6 +46,11 @@ def size_of(analysis: Analysis, focus: Focus) -> tuple[float, float | None]:
     return analysis.remember(("size", replace(focus, repeat=0), analysis.settings.outcome_cut), count)
 
 
+def _events_ever(analysis: Analysis, focus: Focus) -> float:
+    samples = map(analysis.study.sample, analysis.study.repeats(focus))
+    return _plain(float(np.mean([replace(sample, horizon=None).events for sample in samples])))
+
+
 def _rows(analysis: Analysis, requests: list[Request], columns: tuple[str, ...]) -> list[dict[str, Any]]:
     models = analysis.study.models
     sizes = {focus: size_of(analysis, focus) for focus in {request.focus for request in requests}}
@@ -59,12 +64,14 @@ def _rows(analysis: Analysis, requests: list[Request], columns: tuple[str, ...])
             "trait": focus.trait,
             "part": focus.part,
             "class": focus.target and focus.target.name,
-            "horizon": None if metric.key == "harrell_c" else analysis.horizon(focus.model),
+            "horizon": analysis.horizon(focus.model),
             "threshold": analysis.given(focus).threshold if "threshold" in metric.needs else None,
             "n": sizes[focus][0],
             "events": sizes[focus][1],
             "metric": metric.key,
         }
+        if metric.key == "harrell_c":
+            fields |= {"horizon": None, "events": _events_ever(analysis, focus)}
         return {column: fields[column] for column in columns}
 
     return [row(*pair) for pair in zip(requests, analysis.estimates(requests), strict=True)]

@@ -213,6 +213,11 @@ class Settings:
                 yield option, value
 
 
+def per_model(values: list[Any]) -> tuple[Any, ...]:
+    """The shortest way to write a setting that holds one value for all models or one for each."""
+    return tuple(values) if len(set(values)) > 1 else tuple(value for value in values[:1] if value is not None)
+
+
 OPTIONS = {each.name: Option(each.name, each.default, **each.metadata) for each in fields(Settings)}
 PER_MODEL = ("scale", "horizon", "threshold", "parameters")
 AUTOMATIC = "none"

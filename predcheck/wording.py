@@ -1,11 +1,13 @@
 """Numbers and lists as people read them."""
 
 import math
+import re
 from collections.abc import Iterable
 
 from metrics import Estimate, Metric
 
 UNDEFINED = "–"
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def _decimals(size: float) -> int:
@@ -85,6 +87,11 @@ def reading(metric: Metric, estimate: Estimate) -> str:
     return (metric.reading or metric.meaning).format(
         value=value_of(estimate), percent=percent(value), per_100=per_100(value)
     )
+
+
+def printable(text: str) -> str:
+    """Control characters, which XML forbids and no font draws, become their visible symbols."""
+    return _UNPRINTABLE.sub(lambda found: chr(0x2400 + ord(found[0])) if found[0] < " " else "\ufffd", text)
 
 
 def listing(items: Iterable[str], most: int = 8) -> str:

@@ -50,7 +50,9 @@ class Design:
     @cached_property
     def weight(self) -> Floats:
         """What each row counts for in every formula."""
-        return self.count if self.weights is None else self.count * self.weights
+        if self.weights is None:
+            return self.count
+        return self.weights if self.counts is None else self.counts * self.weights
 
     @cached_property
     def total(self) -> np.float64:

@@ -17,7 +17,7 @@ _MOST_TERMS = 1000
 
 
 @dataclass(frozen=True)
-class _RiskSets:
+class RiskSets:
     """The event times, and the terms of Efron's sum: each takes a `fraction` of its time's events off the risk set."""
 
     last: Ints
@@ -29,7 +29,7 @@ class _RiskSets:
     term_weight: Floats
 
     @classmethod
-    def of(cls, time: Ranked, is_event: Mask, weight: Floats, count: Floats) -> "_RiskSets":
+    def of(cls, time: Ranked, is_event: Mask, weight: Floats, count: Floats) -> "RiskSets":
         event_weight = time.totals(weight * is_event)
         has_event = event_weight > 0
         tied = time.totals(count * is_event)[has_event]
@@ -69,8 +69,8 @@ class _RiskSets:
         return means
 
 
-class _State:
-    def __init__(self, sets: _RiskSets, covariates: Floats, weight: Floats, coefficients: Floats) -> None:
+class CoxState:
+    def __init__(self, sets: RiskSets, covariates: Floats, weight: Floats, coefficients: Floats) -> None:
         self.risk = np.exp(coefficients @ covariates)
         weighted = weight * self.risk
         self.at_risk = sets.sum_at_risk(weighted)
@@ -87,12 +87,12 @@ class Cox:
     """`covariates` has one row for each covariate. Coefficients are in the covariates' own units."""
 
     def __init__(self, time: Ranked, is_event: Mask, covariates: Floats, weight: Floats, count: Floats) -> None:
-        self._sets = sets = _RiskSets.of(time, is_event, weight, count)
+        self._sets = sets = RiskSets.of(time, is_event, weight, count)
         self._centre = np.average(covariates, axis=1, weights=weight)[:, None]
         self._spread = np.sqrt(np.average((covariates - self._centre) ** 2, axis=1, weights=weight))
         self._covariates = (covariates - self._centre) / self._spread[:, None]
         standardised, self._state = maximise(
-            lambda trial: _State(sets, self._covariates, weight, trial),
+            lambda trial: CoxState(sets, self._covariates, weight, trial),
             np.zeros(len(covariates)),
             least_information=1e-10 * sets.term_weight.sum(),
         )

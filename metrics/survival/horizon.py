@@ -59,7 +59,7 @@ def _calibration_slope(sample: SurvivalSample, _: Given) -> Statistic:
         )
         slope = design.linear(fit.coefficients[1], lambda: fit.influence(1))
         return Statistic(slope, closed_form=ClosedForm("sandwich", standard_errors.jackknife))
-    cox = cox_until_horizon(sample, covariate[None])
+    cox = cox_until_horizon(sample)(covariate[None])
     slope = design.linear(cox.coefficients[0], lambda: cox.influence[0])
     return Statistic(slope, closed_form=calibration.wald(cox.standard_errors[0]))
 

@@ -19,34 +19,31 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Concordance:
     pairs: Pairs
-    right: Linear
-    """Concordant pairs, and half of the tied."""
-    comparable: Linear
-
-    @property
-    def index(self) -> Linear:
-        if not self.comparable.value > 0:
-            raise Undefined("No pair can be compared: no event comes before someone else's follow-up ends.")
-        return (self.right / self.comparable).within(0, 1)
-
-    def __add__(self, other: "Concordance") -> "Concordance":
-        sums = (a + b for a, b in zip(vars(self.pairs).values(), vars(other.pairs).values(), strict=True))
-        return Concordance(Pairs(*sums), self.right + other.right, self.comparable + other.comparable)
+    index: Linear
 
 
-def _concordance(sample: "SurvivalSample", stage: Ints, lead: Floats, follow: Floats | float) -> Concordance:
-    """A pair weighs its rows' weights, times `lead` of the earlier stage's row and `follow` of the other."""
+def _pair_totals(sample: "SurvivalSample", stage: Ints, lead: Floats, follow: Floats | float) -> list[Linear]:
+    """Concordant, tied and comparable pairs.
+
+    A pair weighs its rows' weights, times `lead` of the earlier stage's row and `follow` of the other.
+    """
     design = sample.design
     lead_weight = design.weight * lead
     counts = count_pairs(stage, sample.prediction.ranked.level, lead_weight, design.weight * follow)
-    concordant, tied, comparable = (
+    return [
         design.linear(dot(lead_weight, sums.leading), lead * sums.leading + follow * sums.following)
         for sums in (counts.concordant, counts.tied, counts.comparable)
-    )
+    ]
+
+
+def _concordance(concordant: Linear, tied: Linear, comparable: Linear) -> Concordance:
+    if not comparable.value > 0:
+        raise Undefined("No pair can be compared: no event comes before someone else's follow-up ends.")
+    index = ((concordant + tied / 2) / comparable).within(0, 1)
     discordant = max(comparable.value - concordant.value - tied.value, 0.0)
-    return Concordance(
-        Pairs(float(concordant.value), float(discordant), float(tied.value)), concordant + tied / 2, comparable
-    )
+    # The sample keeps this, so its gradient is reduced to one array.
+    kept = index.design.linear(index.value, index.gradient())
+    return Concordance(Pairs(float(concordant.value), float(discordant), float(tied.value)), kept)
 
 
 def _events_first(sample: "SurvivalSample") -> Ints:
@@ -54,7 +51,7 @@ def _events_first(sample: "SurvivalSample") -> Ints:
 
 
 def harrell(sample: "SurvivalSample") -> Concordance:
-    return _concordance(sample, _events_first(sample), (sample.status == EVENT).astype(float), 1.0)
+    return _concordance(*_pair_totals(sample, _events_first(sample), (sample.status == EVENT).astype(float), 1.0))
 
 
 def censoring_weighted(sample: "SurvivalSample") -> Concordance:
@@ -62,9 +59,10 @@ def censoring_weighted(sample: "SurvivalSample") -> Concordance:
     sample.reached_horizon()
     inverse = share(1.0, sample.life_table.uncensored)[sample.time.level]
     case_weight = inverse * sample.is_case
-    pairs = _concordance(sample, _events_first(sample), case_weight * inverse, 1.0)
-    if not sample.competing:
-        return pairs
-    is_competing = sample.status == COMPETING
-    backwards = 2 * (len(sample.time.distinct) - 1 - sample.time.level) + is_competing
-    return pairs + _concordance(sample, backwards, case_weight, np.where(is_competing, inverse, 0.0))
+    totals = _pair_totals(sample, _events_first(sample), case_weight * inverse, 1.0)
+    if sample.competing:
+        is_competing = sample.status == COMPETING
+        backwards = 2 * (len(sample.time.distinct) - 1 - sample.time.level) + is_competing
+        further = _pair_totals(sample, backwards, case_weight, np.where(is_competing, inverse, 0.0))
+        totals = [first + second for first, second in zip(totals, further, strict=True)]
+    return _concordance(*totals)

@@ -1,5 +1,7 @@
 """Regressions of what happened by the horizon on the predicted risk."""
 
+from collections.abc import Callable
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -28,8 +30,9 @@ def log_hazards(sample: "SurvivalSample") -> Floats:
     return sample.prediction.log_hazard
 
 
-def cox_until_horizon(sample: "SurvivalSample", covariates: Floats) -> Cox:
-    return Cox(sample.time, sample.is_case, covariates, sample.design.weight, sample.design.count)
+def cox_until_horizon(sample: "SurvivalSample") -> Callable[[Floats], Cox]:
+    """Fits covariates to the sample's outcomes."""
+    return partial(Cox, sample.time, sample.is_case, weight=sample.design.weight, count=sample.design.count)
 
 
 def _spline(values: Floats, knots: Floats) -> Floats:
@@ -53,16 +56,18 @@ def calibration_curve(sample: "SurvivalSample") -> CalibrationCurve:
     if not knots[0] < knots[1] < knots[2]:
         return loess_curve(prediction, sample.pseudo_values, design)
 
-    basis = _spline(covariate, knots)
-    fit = cox_until_horizon(sample, basis)
+    refit = cox_until_horizon(sample)
+    fit = refit(_spline(covariate, knots))
+    # A fit is several times the size of the data and only the band needs it again, so it is not kept until then.
+    fit_for_band = cache(lambda: refit(_spline(covariate, knots)))
     grid = np.linspace(prediction.probability.min(), prediction.probability.max(), _GRID)
     grid_basis = _spline(np.clip(np.log(-np.log1p(-grid)), covariate.min(), covariate.max()), knots)
     fitted = fit.log_hazard(grid_basis)
 
     def limits(point: int, z: float) -> tuple[float, float]:
-        margin = z * np.sqrt(design.sum_of_squares(fit.log_hazard_influence(grid_basis[:, point])))
+        margin = z * np.sqrt(design.sum_of_squares(fit_for_band().log_hazard_influence(grid_basis[:, point])))
         low, high = _risk(fitted[point] + np.array([-margin, margin]))
         return low, high
 
-    errors = np.abs(_risk(fit.log_hazard(basis)) - prediction.probability)
+    errors = np.abs(_risk(fit.log_hazard(_spline(covariate, knots))) - prediction.probability)
     return CalibrationCurve(grid, _risk(fitted), design, errors, limits)

@@ -1,7 +1,6 @@
 """Results and blocks as text, JSON or CSV."""
 
 import json
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -49,7 +48,7 @@ def writing_files(*outputs: str | None, inputs: Sequence[str | None]) -> Iterato
 
 def _say(text: str = "") -> None:
     """A label from a file cannot send commands to the terminal."""
-    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text))
+    print(wording.printable(text))
 
 
 def _print_rows(rows: Sequence[Sequence[Any]]) -> None:
@@ -63,7 +62,7 @@ def _print_long_table(evaluation: Evaluation, rows: list[dict[str, Any]]) -> Non
     analysis = evaluation.analysis
     for _, grouped in groupby(rows, lambda row: [row[name] for name in ("model", *_PLACE)]):
         block = list(grouped)
-        first = block[0]
+        first = block[-1]
         title = first["model"] + (f" minus {first['reference']}" if "reference" in first else "")
         facts = [f"{name} {first[name]}" for name in _PLACE if first[name] is not None]
         facts += [f"n = {wording.whole(first['n'])}"] + [f"{wording.whole(first['events'])} events"] * (

@@ -1,29 +1,21 @@
 """The form that says which column is what."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from predcheck.dashboard import controls, drawing
+from predcheck.dashboard.controls import in_rows
 from predcheck.dashboard.workspace import Workspace
-from predcheck.proposal import per_model
 from predcheck.samples.classes import split_list
 from predcheck.samples.predictions import MEANINGS
 from predcheck.sections.view import View
-from predcheck.settings import OPTIONS
+from predcheck.settings import OPTIONS, per_model
 from predcheck.tables import Table
 
 _MOST_LABELS = 50
-
-
-def in_rows(fields: Iterable[Callable[[], None]], across: int = 3) -> None:
-    listed = list(fields)
-    for start in range(0, len(listed), across):
-        for column, field in zip(st.columns(across, vertical_alignment="bottom"), listed[start:], strict=False):
-            with column:
-                field()
 
 
 def _outcome_labels(workspace: Workspace, table: Table) -> list[str]:

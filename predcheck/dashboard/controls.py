@@ -1,7 +1,7 @@
 """Widgets that show a setting and change it. The workspace holds the value, so it outlives the widget."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -21,6 +21,14 @@ CHOICE_NAMES = {
     "intercept": "The intercept alone",
     "slope": "Intercept and slope",
 }
+
+
+def in_rows(fields: Iterable[Callable[[], None]], across: int = 3, align: Literal["top", "bottom"] = "bottom") -> None:
+    listed = list(fields)
+    for start in range(0, len(listed), across):
+        for column, field in zip(st.columns(across, vertical_alignment=align), listed[start:], strict=False):
+            with column:
+                field()
 
 
 def controlled(

@@ -86,7 +86,7 @@ def _grid(grid: Grid, key: str) -> None:
 def _live(block: Explorer, key: str, on_choice: explorer.OnChoice | None, extras: Sequence[Download]) -> None:
     explorer.show(block.payload(), key, on_choice)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        for extra in extras:
+        for extra in reversed(extras):
             draw([extra], key)
         for still in flattened(block.still):
             if isinstance(still, Figure):

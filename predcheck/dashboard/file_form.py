@@ -7,7 +7,7 @@ import streamlit as st
 
 from metrics.errors import InputError
 from predcheck.dashboard import controls, drawing, opening
-from predcheck.dashboard.column_form import in_rows
+from predcheck.dashboard.controls import in_rows
 from predcheck.dashboard.workspace import Workspace
 from predcheck.proposal import propose
 from predcheck.sections.blocks import Download

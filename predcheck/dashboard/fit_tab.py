@@ -12,8 +12,9 @@ import streamlit as st
 from metrics.errors import InputError
 from metrics.intervals.bootstrap import Progress
 from predcheck.dashboard import controls, drawing, opening
-from predcheck.dashboard.column_form import in_rows
+from predcheck.dashboard.controls import in_rows
 from predcheck.dashboard.workspace import Workspace
+from predcheck.examples import FOR_FITTING
 from predcheck.fitting import HELP
 from predcheck.fitting.draft import Draft
 from predcheck.fitting.procedure import fit_table
@@ -51,8 +52,6 @@ class _Bench:
     """What the tab keeps between visits."""
 
     draft: Draft
-    latest: tuple[Any, Outcome] | None = None
-    """The last request, and what came of it."""
     sent: Source | None = None
     """Predictions that the other pages were given."""
     original: tuple[Data, Settings, str] | None = None
@@ -222,14 +221,14 @@ def _attempt(table: Table, settings: Settings, recipe: Recipe, progress: Progres
 def _fitted(workspace: Workspace, bench: _Bench, table: Table, upload: Settings) -> Outcome | None:
     """None while the fit runs in the background."""
     request = table, bench.draft.complete_settings(upload), bench.draft.recipe()
-    if bench.latest and bench.latest[0] == request:
-        return bench.latest[1]
+    if (latest := workspace.latest.get("fit")) and latest[0] == request:
+        return latest[1]
     ask = partial(workspace.jobs.result, request, "Fitting", partial(_attempt, *request))
     if (outcome := ask()) is None:
         # Most fits are quick, and should replace the last results with no blank page in between.
         wait([workspace.jobs.waiting[-1].future], _SECONDS_WAITED)
         outcome = ask()
-    bench.latest = outcome and (request, outcome)
+    workspace.latest["fit"] = outcome and (request, outcome)
     return outcome
 
 
@@ -280,6 +279,7 @@ def show(workspace: Workspace) -> None:
             "No predictions yet? Bring a table with an outcome and some predictors, and fit a model here.", "lead"
         )
         opening.uploader(workspace, "A table with an outcome and predictors", "fit-data", workspace.open)
+        in_rows([partial(opening.example_button, workspace, FOR_FITTING)])
         return
     bench = workspace.notes.setdefault("fit", _Bench(Draft.starting_from(workspace.settings)))
     with st.container():

@@ -10,6 +10,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from metrics.errors import InputError
 from predcheck.dashboard import controls, drawing
+from predcheck.dashboard.controls import in_rows
 from predcheck.dashboard.workspace import Workspace
 from predcheck.examples import EXAMPLES, TEMPLATES, Example
 from predcheck.settings import Settings
@@ -80,20 +81,19 @@ def own_data(workspace: Workspace) -> None:
                 )
 
 
-def examples(workspace: Workspace, go_to: str | None) -> None:
-    def load(example: Example) -> None:
+def example_button(workspace: Workspace, example: Example, go_to: str | None = None) -> None:
+    def load() -> None:
         workspace.clear()
         workspace.load(example.data, example.settings, f"{example.about} {example.credit}")
         workspace.notes["go to"] = go_to
 
-    listed = list(EXAMPLES.values())
-    for start in range(0, len(listed), 4):
-        for column, example in zip(st.columns(4), listed[start : start + 4], strict=False):
-            with column.container(gap="xxsmall"):
-                st.button(
-                    example.title, on_click=load, args=(example,), width="stretch", help=example.credit, wrap=True
-                )
-                drawing.say(example.about, "aside")
+    with st.container(gap="xxsmall"):
+        st.button(example.title, on_click=load, width="stretch", help=example.credit, wrap=True)
+        drawing.say(example.about, "aside")
+
+
+def examples(workspace: Workspace, go_to: str | None) -> None:
+    in_rows((partial(example_button, workspace, example, go_to) for example in EXAMPLES.values()), 4, "top")
 
 
 def saved_settings(workspace: Workspace) -> None:

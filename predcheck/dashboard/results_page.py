@@ -10,14 +10,13 @@ from predcheck.choices import with_options
 from predcheck.dashboard import controls, drawing, opening, workspaces
 from predcheck.dashboard.navigation import path_of, sections_of
 from predcheck.dashboard.workspace import Workspace
-from predcheck.proposal import per_model
 from predcheck.samples.strata import is_training
 from predcheck.sections.blocks import Text
 from predcheck.sections.contents import Section
 from predcheck.sections.groups import forest_metrics
 from predcheck.sections.selection import candidate_count
 from predcheck.sections.view import View
-from predcheck.settings import OPTIONS, PER_MODEL, Settings
+from predcheck.settings import OPTIONS, PER_MODEL, Settings, per_model
 
 
 def view_or_guidance(workspace: Workspace) -> View | None:
@@ -100,9 +99,7 @@ def _control(workspace: Workspace, name: str, view: View) -> None:
 
 
 def _controls(workspace: Workspace, names: list[str], view: View) -> None:
-    for column, name in zip(st.columns(max(3, len(names)), vertical_alignment="bottom"), names, strict=False):
-        with column:
-            _control(workspace, name, view)
+    controls.in_rows(partial(_control, workspace, name, view) for name in names)
 
 
 def _section(workspace: Workspace, section: Section, view: View) -> None:

@@ -9,13 +9,13 @@ from typing import Any
 from metrics.errors import InputError
 from predcheck.analysis import Analysis
 from predcheck.choices import with_options
-from predcheck.proposal import per_model, propose
+from predcheck.proposal import propose
 from predcheck.runner import Jobs
 from predcheck.samples import Focus
 from predcheck.sections.blocks import Block
 from predcheck.sections.contents import Section
 from predcheck.sections.view import View
-from predcheck.settings import PER_MODEL, Settings
+from predcheck.settings import PER_MODEL, Settings, per_model
 from predcheck.settings_file import without_absent_columns
 from predcheck.sources import Data, Source
 from predcheck.tables import Table
@@ -45,6 +45,8 @@ class Workspace:
         self.credit = ""
         self.notes: dict[str, Any] = {}
         """What a page keeps between visits."""
+        self.latest: dict[str, Any] = {}
+        """Results that a page keeps, and can compute again."""
         self.messages: list[str | InputError] = []
         """To be shown once."""
         self._analysis: Analysis | None = None
@@ -63,7 +65,7 @@ class Workspace:
         """Free all that can be computed again."""
         self.jobs.restart()
         self.data = self.data and Data(self.data.first, self.data.second)
-        self._analysis, self._pages = None, OrderedDict()
+        self._analysis, self._pages, self.latest = None, OrderedDict(), {}
 
     def load(self, data: Data, settings: Settings, credit: str = "") -> None:
         notes = self.notes

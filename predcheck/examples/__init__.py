@@ -117,6 +117,14 @@ EXAMPLES = {
     )
 }
 
+FOR_FITTING = Example(
+    "diabetes_patients",
+    "Try it on the diabetes data",
+    "Progression after a year, and ten predictors.",
+    _DIABETES,
+    Settings("continuous", "progression", id="patient"),
+)
+
 TEMPLATES = {
     "binary": "id,outcome,risk_old,risk_new\nA01,1,0.62,0.71\nA02,0,0.18,0.09\nA03,0,0.45,0.52\nA04,1,0.33,0.48\n",
     "continuous": "id,observed,predicted\nA01,5.4,5.1\nA02,3.9,4.4\nA03,6.8,6.1\nA04,4.7,4.2\n",

@@ -49,6 +49,14 @@ def diabetes_progression() -> pd.DataFrame:
     return pd.DataFrame({"patient": _ids("P", len(patients)), "progression": progression.astype(int), **predictions})
 
 
+def diabetes_patients() -> pd.DataFrame:
+    """Predictors without predictions, to fit models on."""
+    patients, progression = load_diabetes(return_X_y=True, as_frame=True, scaled=False)
+    names = {"bp": "blood_pressure", "s1": "cholesterol", "s2": "ldl", "s3": "hdl", "s4": "cholesterol_ratio"}
+    patients = patients.rename(columns=names | {"s5": "log_triglycerides", "s6": "glucose"})
+    return pd.DataFrame({"patient": _ids("P", len(patients)), "progression": progression.astype(int)}).join(patients)
+
+
 def breast_cancer() -> pd.DataFrame:
     trial = load_gbsg2()
     follow_up = pd.DataFrame({"years": trial["time"] / 365.25, "recurrence": trial["cens"]})
@@ -143,6 +151,7 @@ RECIPES: dict[str, Callable[[], pd.DataFrame]] = {
     recipe.__name__: recipe
     for recipe in (
         diabetes_risk,
+        diabetes_patients,
         breast_cancer,
         diabetes_progression,
         simulated_breeding,

@@ -6,19 +6,18 @@ several times as long, and would not wrap the long names that users give their c
 
 import io
 import logging
-import re
 import threading
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from metrics.arrays import Floats
 from predcheck.figures.chart import GREY, Axis, Bars, Chart, Density, Layer, Line, Look, Points, Rule, padded
+from predcheck.figures.lettering import FONT, Lettering
+from predcheck.figures.sheet import GRID_INK, GUIDE_INK, INK, Sheet
 
 IMAGE_FORMATS = ("svg", "pdf", "png")
 COLUMN_WIDTHS = {"Single column": 85.0, "Double column": 170.0}
@@ -30,16 +29,14 @@ _DPI = 300
 _POINTS_PER_MM = 72 / 25.4
 _POINTS_PER_PIXEL = 0.55
 _THIN = 1.5
-_FONT, _PLACEHOLDERS = "DejaVu Sans", "Last Resort"
-_INK, _GRID, _GUIDE = "#1a1a1a", "#e8e8e8", "#666666"
-_LINE_HEIGHT, _MARGIN, _TICK, _SWATCH, _STRIP = 1.3, 3.0, 2.5, 18.0, 30.0
+_MARGIN, _TICK, _SWATCH, _STRIP = 3.0, 2.5, 18.0, 30.0
 _DASHES = {"solid": "-", "dash": (0, (4, 2)), "dashdot": (0, (5, 1.5, 1, 1.5)), "dot": (0, (1, 1.6))}
 _MARKERS = {"circle": "o", "square": "s", "diamond": "D", "triangle-up": "^"}
 _STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "predcheck",
     "pdf.fonttype": 42,
-    "font.sans-serif": [_FONT, "Arial"],
+    "font.sans-serif": [FONT, "Arial"],
     "savefig.bbox": None,
     "figure.autolayout": False,
     "figure.constrained_layout.use": False,
@@ -51,122 +48,10 @@ _SAVING: dict[str, dict[str, Any]] = {
 }
 # Matplotlib's settings and font objects are shared by all threads.
 _DRAWING = threading.Lock()
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 # These list the letters that they embed.
 for _name in ("fontTools.subset", "matplotlib.backends.backend_pdf"):
     logging.getLogger(_name).setLevel(logging.ERROR)
-
-
-def printable(text: str) -> str:
-    """Control characters, which XML forbids and no font draws, become their visible symbols."""
-    return _UNPRINTABLE.sub(lambda found: chr(0x2400 + ord(found[0])) if found[0] < " " else "\ufffd", text)
-
-
-@cache
-def _installed_fonts() -> list[tuple[str, str]]:
-    """Families and files, with the fonts that only draw placeholders last."""
-    from matplotlib.font_manager import fontManager
-
-    upright = (entry for entry in reversed(fontManager.ttflist) if entry.style == entry.stretch == "normal")
-    paths = {entry.name: entry.fname for entry in upright if entry.weight == 400}
-    order = sorted(paths, key=lambda name: (name != _FONT, _PLACEHOLDERS in name, "Sans" not in name, name))
-    return [(name, paths[name]) for name in order]
-
-
-@cache
-def _glyph(letter: str) -> tuple[str, float] | None:
-    """The first family that has the letter, and the letter's width at size 1."""
-    from matplotlib.ft2font import FT2Font, LoadFlags
-
-    for family, path in _installed_fonts():
-        # A font may have been removed since it was listed, or hold only bitmaps.
-        with suppress(OSError, RuntimeError):
-            font = FT2Font(path)
-            if font.get_char_index(ord(letter)):
-                font.set_size(100, 72)
-                return family, font.load_char(ord(letter), LoadFlags.NO_HINTING).linearHoriAdvance / 65536 / 100
-    return None
-
-
-@dataclass(frozen=True)
-class _Lettering:
-    size: float
-
-    @property
-    def line(self) -> float:
-        return self.size * _LINE_HEIGHT
-
-    def width(self, text: str) -> float:
-        return self.size * sum(glyph[1] for glyph in map(_glyph, text) if glyph)
-
-    def widest(self, lines: Iterable[str]) -> float:
-        return max(map(self.width, lines), default=0.0)
-
-    def wrapped(self, text: str, room: float) -> list[str]:
-        """Broken at spaces where there are any, and within words where there are not."""
-        lines, line = [], ""
-        for letter in " ".join(printable(text).split()):
-            line += letter if _glyph(letter) else "\ufffd"
-            if len(line) > 1 and self.width(line) > room:
-                before, _, after = line.rpartition(" ")
-                lines.append(before or line[:-1])
-                line = after if before else line[-1]
-        return [*lines, line] if line else lines
-
-
-class _Sheet:
-    """A figure whose coordinates are points from its bottom left."""
-
-    def __init__(self, width: float, height: float, lettering: _Lettering) -> None:
-        from matplotlib.figure import Figure
-        from matplotlib.transforms import Affine2D
-
-        self.figure = Figure((width / 72, height / 72), facecolor="white")
-        self.points, self.lettering = Affine2D().scale(1 / 72) + self.figure.dpi_scale_trans, lettering
-
-    def add(self, artist: Any, clip: Any = None) -> None:
-        artist.set_transform(self.points)
-        artist.set_zorder(len(self.figure.artists))
-        self.figure.add_artist(artist)
-        artist.set_clip_box(clip)
-
-    def stroke(self, x: Any, y: Any, colour: str, width: float, clip: Any = None, **style: Any) -> None:
-        from matplotlib.lines import Line2D
-
-        self.add(Line2D(x, y, color=colour, linewidth=width, solid_capstyle="butt", **style), clip)
-
-    def segments(self, ends: Sequence[Any], colour: str, width: float, clip: Any = None) -> None:
-        """`ends` is x and y of the starts, then x and y of the ends; a single number serves for all."""
-        x0, y0, x1, y1, gap = np.broadcast_arrays(*ends, np.nan)
-        self.stroke(np.ravel([x0, x1, gap], "F"), np.ravel([y0, y1, gap], "F"), colour, width, clip)
-
-    def fill(self, x: Any, y: Any, clip: Any = None, **style: Any) -> None:
-        from matplotlib.patches import Polygon
-
-        self.add(Polygon(np.column_stack([x, y]), **style), clip)
-
-    def write(self, lines: Sequence[str], x: float, y: float, align: Any = "center", upright: bool = False) -> None:
-        """The first line is centred on y, or on x where the text runs upwards."""
-        from matplotlib.text import Text
-
-        for number, line in enumerate(lines):
-            drop = number * self.lettering.line + 0.35 * self.lettering.size
-            families = dict.fromkeys([_FONT, *(glyph[0] for glyph in map(_glyph, line) if glyph), "sans-serif"])
-            text = Text(
-                x + drop if upright else x,
-                y if upright else y - drop,
-                line,
-                color=_INK,
-                fontsize=self.lettering.size,
-                fontfamily=sorted(families, key=lambda name: _PLACEHOLDERS in name),
-                horizontalalignment=align,
-                rotation=90 * upright,
-                rotation_mode="anchor",
-                parse_math=False,
-                usetex=False,
-            )
-            self.add(text)
 
 
 @dataclass(frozen=True)
@@ -221,7 +106,7 @@ def _ticks(axis: Axis, limits: tuple[float, float], most: int) -> Ticks:
 
 
 class _Panel:
-    def __init__(self, sheet: _Sheet, x: _Scale, y: _Scale, marks: dict[Layer, str]) -> None:
+    def __init__(self, sheet: Sheet, x: _Scale, y: _Scale, marks: dict[Layer, str]) -> None:
         from matplotlib.transforms import Bbox, TransformedBbox
 
         self.sheet, self.x, self.y, self.marks = sheet, x, y, marks
@@ -240,7 +125,7 @@ class _Panel:
             case Rule():
                 x = self.x.ends if layer.x is None else self.x([layer.x] * 2)
                 y = self.y.ends if layer.y is None else self.y([layer.y] * 2)
-                self.sheet.stroke(x, y, _GUIDE, 0.8, self.clip, linestyle=_DASHES["dot"])
+                self.sheet.stroke(x, y, GUIDE_INK, 0.8, self.clip, linestyle=_DASHES["dot"])
 
     def _line(self, line: Line) -> None:
         x, colour = self.x(line.x), line.look.colour
@@ -307,13 +192,13 @@ def _specimen(layer: Layer) -> Layer:
             return replace(layer, x=[0.5], y=[0.5], low=None, high=None)
         case Bars():
             return replace(layer, edges=[0.2, 0.8], heights=[0.8])
-    return Line("", [0, 1], [0.5, 0.5], Look(_GUIDE, "dot"), width=1.5)
+    return Line("", [0, 1], [0.5, 0.5], Look(GUIDE_INK, "dot"), width=1.5)
 
 
 class _Legend:
     """Entries run in rows across the top."""
 
-    def __init__(self, layers: Sequence[Layer], lettering: _Lettering, room: float) -> None:
+    def __init__(self, layers: Sequence[Layer], lettering: Lettering, room: float) -> None:
         self.entries: list[tuple[Layer, list[str], float, float]] = []
         across = down = self.height = 0.0
         for layer in layers:
@@ -326,7 +211,7 @@ class _Legend:
             self.entries.append((layer, lines, across, down))
             across, self.height = across + width + 8, max(self.height, down + len(lines) * lettering.line)
 
-    def draw(self, sheet: _Sheet, left: float, top: float, marks: dict[Layer, str]) -> None:
+    def draw(self, sheet: Sheet, left: float, top: float, marks: dict[Layer, str]) -> None:
         line = sheet.lettering.line
         for layer, lines, across, down in self.entries:
             specimen = _specimen(layer)
@@ -335,7 +220,7 @@ class _Legend:
             sheet.write(lines, left + across + _SWATCH + 3, top - down - line / 2, "left")
 
 
-def _fitting_ticks(axis: Axis, limits: tuple[float, float], lettering: _Lettering, room: float) -> Ticks:
+def _fitting_ticks(axis: Axis, limits: tuple[float, float], lettering: Lettering, room: float) -> Ticks:
     """As many ticks as leave their labels apart."""
     for most in (8, 6, 4, 2):
         ticks = _ticks(axis, limits, most)
@@ -344,8 +229,8 @@ def _fitting_ticks(axis: Axis, limits: tuple[float, float], lettering: _Letterin
     return ticks
 
 
-def _drawn(chart: Chart, width: float) -> _Sheet:
-    lettering = _Lettering(7 if width < 100 * _POINTS_PER_MM else 8)
+def _drawn(chart: Chart, width: float) -> Sheet:
+    lettering = Lettering(7 if width < 100 * _POINTS_PER_MM else 8)
     line, layers = lettering.line, [*chart.layers, *chart.strip]
     x_limits, y_limits = _limits(chart.x, layers, "x"), _limits(chart.y, chart.layers, "y")
     strip = _STRIP + 5 if chart.strip else 0
@@ -368,11 +253,11 @@ def _drawn(chart: Chart, width: float) -> _Sheet:
     legend = _Legend(layers, lettering, width - legend_left - _MARGIN)
     height = floor + strip + tall + 5 + legend.height + _MARGIN
 
-    sheet, marks = _Sheet(width, height, lettering), _marks(layers)
+    sheet, marks = Sheet(width, height, lettering), _marks(layers)
     x, y = _Scale(x_limits, left, wide), _Scale(y_limits, floor + strip, tall)
     across, up = x([at for at, _ in x_ticks]), y([at for at, _ in y_ticks])
-    sheet.segments((across, y.start, across, y.ends[1]), _GRID, 0.4)
-    sheet.segments((left, up, left + wide, up), _GRID, 0.4)
+    sheet.segments((across, y.start, across, y.ends[1]), GRID_INK, 0.4)
+    sheet.segments((left, up, left + wide, up), GRID_INK, 0.4)
     panels = [(_Panel(sheet, x, y, marks), chart.layers)]
     if chart.strip:
         beneath = _Scale(_limits(Axis(""), chart.strip, "y"), floor + 1, _STRIP)
@@ -380,9 +265,9 @@ def _drawn(chart: Chart, width: float) -> _Sheet:
     for panel, own in panels:
         for layer in own:
             panel.draw(layer)
-    sheet.segments((left, np.array([y.ends[1], floor]), x.ends, np.array([y.start, floor])), _INK, 0.6)
-    sheet.segments((across, floor, across, floor - _TICK), _INK, 0.6)
-    sheet.segments((left, up, left - _TICK, up), _INK, 0.6)
+    sheet.segments((left, np.array([y.ends[1], floor]), x.ends, np.array([y.start, floor])), INK, 0.6)
+    sheet.segments((across, floor, across, floor - _TICK), INK, 0.6)
+    sheet.segments((left, up, left - _TICK, up), INK, 0.6)
     for at, (_, label) in zip(across, x_ticks, strict=True):
         sheet.write(lettering.wrapped(label, wide), at, floor - _TICK - 1 - line / 2)
     for at, (_, lines) in zip(up, y_ticks, strict=True):

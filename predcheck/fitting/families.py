@@ -14,7 +14,7 @@ from scipy import special
 
 from metrics.arrays import Floats, Ints, Mask
 from metrics.errors import InputError
-from metrics.kernels.cox import _RiskSets, _State
+from metrics.kernels.cox import CoxState, RiskSets
 from metrics.kernels.newton import maximise
 from metrics.kernels.ranking import Ranked
 from metrics.kernels.regression import logistic
@@ -161,9 +161,9 @@ class Cox(Family):
     horizon: float | None
 
     @cached_property
-    def _sets(self) -> _RiskSets:
+    def _sets(self) -> RiskSets:
         ones = np.ones(len(self.time))
-        return _RiskSets.of(Ranked(self.time), self.is_event, ones, ones)
+        return RiskSets.of(Ranked(self.time), self.is_event, ones, ones)
 
     def take(self, rows: Ints) -> "Cox":
         return Cox(self.time[rows], self.is_event[rows], self.horizon)
@@ -175,7 +175,7 @@ class Cox(Family):
         covariates, ones = np.ascontiguousarray(design.T), np.ones(len(design))
 
         def likelihood(coefficients: Floats) -> _Slopes:
-            state = _State(self._sets, covariates, ones, coefficients)
+            state = CoxState(self._sets, covariates, ones, coefficients)
             return _Slopes(state.score, state.information)
 
         first = start.slopes if start else np.zeros(len(covariates))

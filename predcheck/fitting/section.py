@@ -18,7 +18,7 @@ _FREEDOM = Term(
 _PENALTY = Term(
     "Ridge penalty", "λ, on predictors scaled to an SD of 1. The larger it is, the smaller the coefficients."
 )
-_ROUNDED = "The first table rounds the effective degrees of freedom to whole coefficients."
+_ROUNDED = "The first table rounds the effective degrees of freedom to whole numbers."
 _POOLED = (
     "Pooling the folds makes a weak model rank worse than it does, even worse than chance: a fold with high outcomes "
     "is predicted from the lower ones that are left."

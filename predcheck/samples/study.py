@@ -67,8 +67,6 @@ class Study:
         self.classes: list[str] = []
         if settings.outcome is None and settings.whole is None:
             raise InputError("Name the column of observed outcomes with --outcome.")
-        if settings.outcome in settings.prediction:
-            raise InputError(f"'{settings.outcome}' is both the outcome and a prediction. Change --prediction.")
         self.kind = outcomes.kind_of(self.table, settings)
 
         columns = Columns(self.table, settings)
@@ -81,8 +79,8 @@ class Study:
             "--repeat": (settings.repeat,),
         }
         factors = {flag: [columns.labels(name) for name in names if name] for flag, names in named.items()}
-        if settings.id:
-            self.table.resolve(settings.id)
+        joined_on = settings.on and (settings.on if self.table.has(settings.on) else settings.on.partition("=")[0])
+        self.id_column = self.table.resolve(named_by) if (named_by := settings.id or joined_on) else None
         self.left_out, self.notes = columns.left_out, columns.notes
         self.used: Ints = np.flatnonzero(columns.usable)
         if not len(self.used):
@@ -188,7 +186,7 @@ class Study:
 
     def names_of(self, focus: Focus, positions: Ints) -> list[str]:
         """The IDs of some rows of a sample, or their rows in the file."""
-        return names_in(self.table, self.used[self.rows(focus)[positions]], self.settings.id)
+        return names_in(self.table, self.used[self.rows(focus)[positions]], self.id_column)
 
 
 def names_in(table: Table, rows: Ints, id_column: str | None) -> list[str]:

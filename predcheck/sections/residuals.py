@@ -23,7 +23,7 @@ def largest(sizes: Floats) -> Ints:
 
 def rows_grid(view: View, name: str, title: str, rows: Ints, columns: dict[str, Floats]) -> Grid:
     """Some individuals by ID, with a few numbers for each."""
-    header = [view.settings.id or "Row", *columns]
+    header = [view.study.id_column or "Row", *columns]
     records = list(zip(view.names_of(rows), *(values[rows] for values in columns.values()), strict=True))
     shown = [
         [label, *(wording.whole(v) if 2 * v % 1 == 0 else wording.number(v) for v in values)]

@@ -56,15 +56,9 @@ def _boundaries(view: View, values: Floats) -> Floats:
     return values.round(1 - int(np.floor(np.log10(spread or 1))))
 
 
-def _payload(view: View, top: float) -> dict[str, Any]:
-    sample, fractions = view.sample, _fractions(view, top)
-    selection = Selection(sample, fractions, view.settings.lower_is_better)
-    if view.shows_individuals:
-        rows = representatives(sample.predicted, sample.observed)
-        points = sample.predicted[rows], sample.observed[rows]
-    else:
-        points = group_means(sample.predicted, sample.observed, sample.design, view.least)
-    columns = {
+def _columns(view: View, fractions: list[float]) -> dict[str, Floats]:
+    selection = Selection(view.sample, fractions, view.settings.lower_is_better)
+    return {
         "places": selection.places.astype(float),
         "predicted_boundary": _boundaries(view, selection.picked.boundaries),
         "observed_boundary": _boundaries(view, selection.truly_best.boundaries),
@@ -74,6 +68,20 @@ def _payload(view: View, top: float) -> dict[str, Any]:
         "expected_differential": selection.expected_differential,
         "selection_efficiency": selection.efficiency,
     }
+
+
+def _all_fractions(view: View, top: float) -> "pd.DataFrame":
+    fractions = _fractions(view, top)
+    return frame({"fraction": fractions, **_columns(view, fractions)})()
+
+
+def _payload(view: View, top: float) -> dict[str, Any]:
+    sample, fractions = view.sample, _fractions(view, top)
+    if view.shows_individuals:
+        rows = representatives(sample.predicted, sample.observed)
+        points = sample.predicted[rows], sample.observed[rows]
+    else:
+        points = group_means(sample.predicted, sample.observed, sample.design, view.least)
     return {
         "type": "selection",
         "identity": repr((view.name, view.focus)),
@@ -86,7 +94,7 @@ def _payload(view: View, top: float) -> dict[str, Any]:
         "index": fractions.index(top),
         "x": json_numbers(points[0]),
         "y": json_numbers(points[1]),
-        "columns": {key: json_numbers(values) for key, values in columns.items()},
+        "columns": {key: json_numbers(values) for key, values in _columns(view, fractions).items()},
         "terms": {key: term_payload(term(view.metrics[key])) for key in _KEYS},
     }
 
@@ -122,7 +130,7 @@ def selected_rows(view: View) -> "pd.DataFrame":
         import pandas as pd
 
         candidates, predicted = _unphenotyped(view)
-        ids = names_in(view.study.loaded.candidates, candidates, settings.id)
+        ids = names_in(view.study.loaded.candidates, candidates, view.study.id_column)
         rows = pd.concat(
             [rows, pd.DataFrame({"id": pd.array(ids, dtype="str"), "predicted": predicted, "observed": np.nan})]
         )
@@ -161,6 +169,7 @@ def selection(view: View) -> Iterator[Block]:
     )
     caption = "The upright line is the edge of those selected; the level line, of those whose outcomes are best."
     yield Explorer(cache(lambda: _payload(view, top)), [lead, Figure("selection", "Who is selected", caption, chart)])
+    yield Download("selection_curve", "Table of all fractions", lambda: _all_fractions(view, top))
     if sentence := pooling_sentence(view.analysis, view.focus):
         yield Text(f"{sentence} Selection across groups is flattered in the same way: look at one group.", "doubt")
     if view.shows_individuals:

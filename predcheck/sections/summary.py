@@ -83,7 +83,7 @@ def training_and_test(view: View) -> Iterator[Block]:
         fitted = view.settings.for_model("parameters", each.focus.model)
         for part in parts:
             at = each.at(part=part, group=None, repeat=0)
-            freedom = f", {fitted} coefficients" if fitted and is_training(part) else ""
+            freedom = f", {fitted} degrees of freedom" if fitted and is_training(part) else ""
             views[f"{each.name}: {part} ({wording.whole(size_of(view.analysis, at.focus)[0])} rows{freedom})"] = at
     keys = ["residual_sd", "rmse", "r2", "pearson"] if view.has("rmse") else headline_keys(view)[:4]
     yield side_by_side("parts", "Training against test", "Model and part", views, keys)

@@ -26,7 +26,8 @@ def app():
 
 def text(app):
     assert not app.exception
-    return " ".join(html.unescape(re.sub("<[^>]+>", " ", each.proto.body)) for each in app.get("html")[1:])
+    bodies = [each.proto.body for each in app.get("html") if not each.proto.body.startswith("<style>")]
+    return html.unescape(re.sub("<[^>]+>", " ", " ".join(bodies)))
 
 
 def visit(app, title):

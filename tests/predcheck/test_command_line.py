@@ -59,7 +59,6 @@ def test_rows_are_left_out_once_for_all_models(command):
         ("y,p\na,.1\nb,.2\n", (), ["--event"]),
         ("y,p\na,.1\nb,.2\n", ("--event", "c"), ["'c'", "'a' and 'b'"]),
         ("y,p\n0,.1\n1,1.2\n", ("--scale", "probability"), ["1.2", "row 3"]),
-        ("y,p\n0,.1\n1,.2\n", ("--threshold", "15"), ["15", "own units"]),
         ("y,p\n0,.1\n1,.2\n", ("--level", "95"), ["0.95"]),
         ("y,p\n0,.1\n1,.2\n", ("--threshold", "nan"), ["--threshold"]),
         ("y,p\n0,.1\n1,.2\n", ("--cut", "best"), ["youden"]),
@@ -77,6 +76,12 @@ def test_refusals_name_cause_place_and_remedy(command, text, words, named):
     message = command(text, *YP, *words, refused=True)
     assert message.count("\n") == 1
     assert [word for word in named if word not in message] == []
+
+
+def test_a_threshold_in_other_units_is_pointed_out(command):
+    output = command("y,p\n0,.1\n1,.2\n", *YP, "--threshold", "15")
+    assert value(output, "tp") == 0
+    assert "own units" in output["notes"][0]
 
 
 def test_a_misspelt_option_is_one_message(capsys):

@@ -5,13 +5,13 @@ import pytest
 
 from predcheck.analysis import Analysis
 from predcheck.evaluation import Evaluation
-from predcheck.examples import EXAMPLES, recipes
+from predcheck.examples import EXAMPLES, FOR_FITTING, recipes
 
 
 @pytest.mark.filterwarnings("ignore::pandas.errors.Pandas4Warning:lifelines")
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_the_file_is_what_its_recipe_makes(name):
-    shipped, made = io.BytesIO(EXAMPLES[name].data.first.content), io.StringIO(recipes.as_csv(name))
+@pytest.mark.parametrize("example", [*EXAMPLES.values(), FOR_FITTING], ids=lambda example: example.name)
+def test_the_file_is_what_its_recipe_makes(example):
+    shipped, made = io.BytesIO(example.data.first.content), io.StringIO(recipes.as_csv(example.name))
     pd.testing.assert_frame_equal(pd.read_csv(shipped), pd.read_csv(made), atol=2e-3)
 
 

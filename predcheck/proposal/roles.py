@@ -1,0 +1,30 @@
+"""Which columns are IDs, clusters, a split, traits, repeats or groups."""
+
+from typing import Any
+
+import numpy as np
+
+from predcheck.proposal.clues import ID, PREDICTION, ROLES, Clues, words
+from predcheck.samples.strata import is_training
+from predcheck.settings import Settings
+from predcheck.tables import Table
+
+
+def likely_roles(table: Table, columns: list[Clues], settings: Settings) -> dict[str, Any]:
+    roles: dict[str, Any] = {}
+    for role, pattern in ROLES.items():
+        for column in columns:
+            fits = role != "split" or sum(map(is_training, column.labels.names)) == 1
+            if column.is_named(pattern) and 1 < column.distinct <= min(200, len(table) / 4) and fits:
+                roles.setdefault(role, (column.name,) if role == "by" else column.name)
+    ids = sorted((c for c in columns if c.is_id), key=lambda column: (not column.is_named(ID), -column.distinct))
+    if ids and ids[0].distinct > min(20, len(table) / 2):
+        roles["id"] = ids[0].name
+        key = table.column(ids[0].name).distinct_texts()[0].astype(np.int64)
+        for name in filter(None, (roles.get("trait"), roles.get("repeat"))):
+            key = key * 201 + table.labels(name).codes
+        known = np.sort(key[key >= 0])
+        if (known[1:] == known[:-1]).any():
+            roles["cluster"] = ids[0].name
+    whole = [column.name for column in columns if column.is_named(words("whole")) and column.is_named(PREDICTION)]
+    return roles | ({"whole": whole[0]} if whole and settings.kind == "continuous" else {})
