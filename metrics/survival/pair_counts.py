@@ -19,7 +19,13 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Concordance:
     pairs: Pairs
-    index: Linear
+    _index: Linear | None
+
+    @property
+    def index(self) -> Linear:
+        if self._index is None:
+            raise Undefined("No pair can be compared: no event comes before someone else's follow-up ends.")
+        return self._index
 
 
 def _pair_totals(sample: "SurvivalSample", stage: Ints, lead: Floats, follow: Floats | float) -> list[Linear]:
@@ -38,7 +44,7 @@ def _pair_totals(sample: "SurvivalSample", stage: Ints, lead: Floats, follow: Fl
 
 def _concordance(concordant: Linear, tied: Linear, comparable: Linear) -> Concordance:
     if not comparable.value > 0:
-        raise Undefined("No pair can be compared: no event comes before someone else's follow-up ends.")
+        return Concordance(Pairs(0.0, 0.0, 0.0), None)
     index = ((concordant + tied / 2) / comparable).within(0, 1)
     discordant = max(comparable.value - concordant.value - tied.value, 0.0)
     # The sample keeps this, so its gradient is reduced to one array.

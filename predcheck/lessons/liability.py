@@ -17,7 +17,7 @@ _COMMON = 0.5
 
 def _liability_chart(model: ThresholdModel) -> Chart:
     layers: list[Layer] = []
-    for name, end, look in (("Healthy", -4, Look(GREY)), ("Ill", 4, model_look(0))):
+    for name, end, look in (("Healthy", -4, Look(GREY)), ("Diseased", 4, model_look(0))):
         edges = np.sort(np.linspace(end, model.threshold, 40))
         layers.append(Bars(name, edges, normal_density((edges[1:] + edges[:-1]) / 2), look))
     return Chart(

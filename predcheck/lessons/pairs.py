@@ -25,9 +25,9 @@ def _simulate(random: np.random.Generator, people: int, separation: float, round
     stagger = np.linspace(0.35, -0.35, people)  # So that equal results do not hide each other.
     rows = [
         Points(name, values, height + stagger, look, size=11, opacity=0.8, in_legend=False)
-        for name, values, height, look in (("Ill", ill, 1, model_look(0)), ("Healthy", healthy, 0, Look(GREY)))
+        for name, values, height, look in (("Diseased", ill, 1, model_look(0)), ("Healthy", healthy, 0, Look(GREY)))
     ]
-    strip = Chart(Axis("Test result"), Axis("", (-0.7, 1.7), ticks=((0, "Healthy"), (1, "Ill"))), rows)
+    strip = Chart(Axis("Test result"), Axis("", (-0.7, 1.7), ticks=((0, "Healthy"), (1, "Diseased"))), rows)
     # With both classes in falling order, each pair owns one cell of the ROC square.
     up, across = (np.indices((people, people)) + 0.5) / people
     order = np.sign(ill[:, None] - healthy)

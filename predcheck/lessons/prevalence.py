@@ -26,7 +26,7 @@ def _simulate(random: np.random.Generator, prevalence: float, threshold: float, 
         Bars(name, _EDGES, 1000 * size * histogram(result, sample.design, _EDGES, 1, members)[1], look)
         for name, members, size, look in (
             ("Healthy", 1 - ill, 1 - share, Look(GREY)),
-            ("Ill", ill, share, model_look(0)),
+            ("Diseased", ill, share, model_look(0)),
         )
     ]
     people = Chart(Axis("Test result"), Axis("People in 1,000"), [*layers, Rule("Threshold", x=threshold)])

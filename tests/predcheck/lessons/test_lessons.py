@@ -39,7 +39,7 @@ def test_prevalence_moves_the_ppv_but_not_the_roc_curve(seed):
 @pytest.mark.parametrize("rounding", [0, 1])
 def test_the_auc_is_the_share_of_pairs_and_a_scaled_rank_sum(seed, rounding):
     shown = Shown("pairs", seed, people=9, rounding=rounding)
-    ill, healthy = (shown.layer("scores", name).x for name in ("Ill", "Healthy"))
+    ill, healthy = (shown.layer("scores", name).x for name in ("Diseased", "Healthy"))
     credit = sum((a > b) + (a == b) / 2 for a, b in product(ill, healthy))
     assert credit == len(shown.layer("pairs", "Right").x) + len(shown.layer("pairs", "Tied").x) / 2
     assert credit == shown["Pairs ranked right"] == shown["Mann-Whitney U"] == shown["Wilcoxon's W"] - 45
