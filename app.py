@@ -2,6 +2,11 @@
 
 import streamlit as st
 
-from predcheck.dashboard import server
+from predcheck.dashboard import server, workspaces
 
-app = st.App(server.SCRIPT, middleware=server.private_middleware(), on_script_error=server.apologise)
+app = st.App(
+    server.SCRIPT,
+    lifespan=workspaces.lifespan,
+    middleware=server.private_middleware(),
+    on_script_error=server.apologise,
+)

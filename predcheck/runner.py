@@ -1,13 +1,18 @@
 """Slow work, done in the background so that a page can draw without it and fill in later."""
 
+import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
+from threading import Semaphore
 from typing import Any
 
 from metrics.intervals.bootstrap import Progress
 
-# Shared by everyone on the server, so that a class cannot start more work than leaves room for drawing pages.
-_WORKERS = ThreadPoolExecutor(max_workers=2, thread_name_prefix="predcheck")
+# Of all users' jobs two run at a time, which leaves room for drawing pages. They take turns, so that a long one
+# holds up no other.
+_THREADS = ThreadPoolExecutor(max_workers=64, thread_name_prefix="predcheck")
+_RUNNING = Semaphore(2)
+_TURN_SECONDS = 0.25
 
 
 class Cancelled(Exception):
@@ -17,12 +22,24 @@ class Cancelled(Exception):
 class Job:
     def __init__(self, label: str, work: Callable[[Progress], Any]) -> None:
         self.label, self.progress, self.is_cancelled = label, 0.0, False
-        self.future = _WORKERS.submit(work, self._report)
+        self._turn_began = 0.0
+        self.future = _THREADS.submit(self._run, work)
+
+    def _run(self, work: Callable[[Progress], Any]) -> Any:
+        with _RUNNING:
+            self._turn_began = time.monotonic()
+            self._report(0.0)
+            return work(self._report)
 
     def _report(self, share: float) -> None:
+        self.progress = share
+        if time.monotonic() - self._turn_began > _TURN_SECONDS:
+            _RUNNING.release()
+            time.sleep(0.002)
+            _RUNNING.acquire()
+            self._turn_began = time.monotonic()
         if self.is_cancelled:
             raise Cancelled
-        self.progress = share
 
     def cancel(self) -> None:
         self.is_cancelled = True

@@ -1,9 +1,12 @@
 """Each browser's workspace, found by its cookie, held in memory alone, and forgotten when idle."""
 
 import gc
+import math
 import secrets
 import threading
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 
@@ -71,6 +74,13 @@ def sweep(now: float) -> None:
                 _entries.pop(token).workspace.clear()
             elif now - entry.seen > ABSENT_SECONDS:
                 entry.workspace.shed()
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    """When the server stops, so does all slow work, which would otherwise keep the process alive."""
+    yield
+    sweep(math.inf)
 
 
 def _keep_sweeping() -> None:

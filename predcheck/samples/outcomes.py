@@ -70,13 +70,12 @@ def usual_event(labels: Labels) -> str | None:
     return pair[0] if code is None else labels.names[code]
 
 
-def _event(labels: Labels, column: str, wanted: str | None) -> tuple[int | None, str]:
+def _event(table: Table, column: str, labels: Labels, wanted: str | None) -> tuple[int | None, str]:
     """The event's code, None where it is a usual yes that no row has, and its name."""
     wanted = usual_event(labels) if wanted is None else wanted
     if wanted is None:
-        raise InputError(
-            f"Column '{column}' holds {quoted(labels.names)}. Say which is the event with --event.", Question("event")
-        )
+        held = _describe_values(table, column, labels) if len(labels.names) > 2 else quoted(labels.names)
+        raise InputError(f"Column '{column}' holds {held}. Say which is the event with --event.", Question("event"))
     code = labels.find(wanted)
     if code is None and wanted.casefold() not in (_usual_pair(labels) or ()):
         raise InputError(
@@ -94,7 +93,7 @@ def binary_outcome(columns: Columns, column: str) -> tuple[Floats, str]:
             f"A yes-or-no outcome has two values, but column '{column}' has "
             f"{_describe_values(columns.table, column, labels)}. Correct the stray value, or name it with --missing.",
         )
-    code, name = _event(labels, column, columns.settings.event)
+    code, name = _event(columns.table, column, labels, columns.settings.event)
     return (labels.codes == code).astype(float), name
 
 
@@ -141,7 +140,7 @@ def follow_up(columns: Columns, column: str) -> FollowUp:
     labels = columns.labels(column)
     if len(labels.names) > 2 * MOST_CLASSES:
         raise InputError(f"Column '{column}' has {len(labels.names):,} values, so it is no status. Change --outcome.")
-    event, name = _event(labels, column, settings.event)
+    event, name = _event(columns.table, column, labels, settings.event)
     censored = _censored(labels, column, event, settings.censored)
     roles = [
         EVENT if code == event else CENSORED if code == censored else COMPETING for code in range(len(labels.names))

@@ -56,6 +56,21 @@ def test_each_browser_keeps_its_own_data_through_a_reload(visit):
     expect(visit("summary").page.get_by_text("There are no data yet")).to_be_visible()
 
 
+def test_a_dropped_connection_keeps_the_data(visit):
+    visitor, connections = visit(), []
+    visitor.page.route_web_socket("**/stream", lambda route: connections.append((route, route.connect_to_server())))
+    visitor.open().example(EXAMPLES["diabetes_risk"].title)
+    for end in connections[0]:
+        end.close()
+    for _ in range(600):
+        if len(connections) == 1:
+            visitor.page.wait_for_timeout(100)
+    assert len(connections) > 1
+    visitor.settle()
+    visitor.go("c-index")
+    expect(visitor.page.get_by_text("AUC of 'risk_standard'")).to_be_visible()
+
+
 def test_pasted_cells(visit):
     page = visit().page
     page.get_by_role("button", name="Paste cells").click()

@@ -1,3 +1,4 @@
+import time
 from concurrent.futures import wait
 from dataclasses import replace
 from threading import Event
@@ -32,6 +33,16 @@ def test_on_large_data_the_summary_draws_its_cards_first(cohort, monkeypatch):
     assert (drawn, last) == (SECTIONS["summary"].blocks(waited)[:2], STILL_COMPUTING)
     wait([job.future for job in jobs.waiting])
     assert SECTIONS["summary"].blocks(view)[-1].rows == SECTIONS["summary"].blocks(waited)[-1].rows
+
+
+def test_long_jobs_do_not_hold_up_a_short_one():
+    busy, other = Jobs(), Jobs()
+    for key in range(3):
+        busy.result(key, "Working", lambda progress: [progress(0.5) or time.sleep(0.01) for _ in range(10**5)])
+    try:
+        assert other.result("key", "Working", lambda _: "done") or other.waiting[0].future.result(60) == "done"
+    finally:
+        busy.cancel()
 
 
 def test_work_that_the_page_no_longer_asks_for_is_stopped():
