@@ -8,7 +8,6 @@ from predcheck.evaluation import Evaluation
 from predcheck.examples import EXAMPLES, FOR_FITTING, recipes
 
 
-@pytest.mark.filterwarnings("ignore::pandas.errors.Pandas4Warning:lifelines")
 @pytest.mark.parametrize("example", [*EXAMPLES.values(), FOR_FITTING], ids=lambda example: example.name)
 def test_the_file_is_what_its_recipe_makes(example):
     shipped, made = io.BytesIO(example.data.first.content), io.StringIO(recipes.as_csv(example.name))
