@@ -53,7 +53,7 @@ class Metric:
     reference: str = ""
     pitfall: str = ""
     reading: str = ""
-    """A sentence about one result, with fields {value}, {percent} and {per_100}."""
+    """A sentence about one result, with fields {value}, {percent}, {per_100} and {change} ("12% smaller")."""
     synonyms: tuple[str, ...] = ()
     topic: str = ""
     needs: tuple[str, ...] = ()

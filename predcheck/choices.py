@@ -58,9 +58,16 @@ def with_options(settings: Settings, options: Mapping[str, Any]) -> Settings:
 
 
 def given_for(settings: Settings, model: int) -> Given:
-    return Given(
-        **{name: settings.for_model(name, model) if name in PER_MODEL else getattr(settings, name) for name in NAMES}
-    )
+    try:
+        return Given(
+            **{
+                name: settings.for_model(name, model) if name in PER_MODEL else getattr(settings, name)
+                for name in NAMES
+            }
+        )
+    except InputError as refusal:
+        assert refusal.question
+        raise InputError(f"{OPTIONS[refusal.question.setting].flag} must{str(refusal).partition(' must')[2]}") from None
 
 
 def check(settings: Settings) -> None:

@@ -38,7 +38,7 @@ def evaluate(
             saved = settings_file.Saved.read(Path(settings).read_bytes())
         except OSError as error:
             raise InputError(f"Cannot read the settings file {settings}: {error.strerror}.") from None
-        chosen, messages = saved.fitted_to(sources)
+        chosen, messages = saved.fitted_to(sources, Settings())
         if options.get("threshold") is not None or options.get("cut"):
             chosen = replace(chosen, threshold=(), cut=None, threshold_explored=False)
     return Evaluation(Analysis(sources, with_options(chosen, options)), messages)

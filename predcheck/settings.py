@@ -150,10 +150,14 @@ class Settings:
         None, DECISION, "Cut on the outcome", "A measured outcome of this or more counts as the event.", float
     )
     min_sensitivity: float | None = _option(
-        None, DECISION, "Sensitivity to rule out", "Such as 0.95: gives a rule-out cut and a partial AUC.", float
+        None,
+        DECISION,
+        "Sensitivity to rule out",
+        "A share, such as 0.95. Gives a rule-out cut and a partial AUC.",
+        float,
     )
     min_specificity: float | None = _option(
-        None, DECISION, "Specificity to rule in", "Such as 0.95: gives a rule-in cut and a partial AUC.", float
+        None, DECISION, "Specificity to rule in", "A share, such as 0.95. Gives a rule-in cut and a partial AUC.", float
     )
     prevalence: float | None = _option(
         None, DECISION, "Prevalence", "The share of the population that has the event, such as 0.02.", float
@@ -205,6 +209,11 @@ class Settings:
 
     def values_in(self, *groups: str) -> tuple[Any, ...]:
         return tuple(getattr(self, option.name) for option in OPTIONS.values() if option.group in groups)
+
+    def columns(self) -> set[str]:
+        """Every column that has a role."""
+        named = ((option, value) for option, value in self.changed() if option.is_column)
+        return {name for option, value in named for name in (value if option.repeats else [value])}
 
     def changed(self) -> Iterator[tuple[Option, Any]]:
         """The options that differ from their defaults."""

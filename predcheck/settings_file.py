@@ -13,6 +13,21 @@ from predcheck.tables.filtering import split_filter
 
 FORMAT, VERSION = "predcheck settings", 1
 _OTHER_DATA = "These settings were saved with other data."
+_GOES_WITH = {
+    "outcome": (
+        "kind",
+        "event",
+        "censored",
+        "time",
+        "entry",
+        "time_unit",
+        "horizon",
+        "classes",
+        "ordered",
+        "outcome_cut",
+    ),
+    "prediction": (*PER_MODEL, "liability_thresholds"),
+}
 
 
 def save(settings: Settings, data: Data) -> str:
@@ -44,8 +59,8 @@ class Saved:
             raise InputError("This settings file is damaged: it holds no settings. Save it again.")
         return cls(with_options(Settings(), document["settings"]), str(document.get("data_digest")))
 
-    def fitted_to(self, data: Data) -> tuple[Settings, list[str]]:
-        """The settings that fit these data, and what the user must be told."""
+    def fitted_to(self, data: Data, current: Settings) -> tuple[Settings, list[str]]:
+        """The settings that fit these data, and what the user must be told. Where one does not, `current` stands."""
         settings, dropped = self.settings, []
         try:
             if data.digest(settings) == self.digest:
@@ -64,7 +79,10 @@ class Saved:
         unused = (
             f" Not applied, or only in part: {', '.join(OPTIONS[name].flag for name in dropped)}." if dropped else ""
         )
-        return replace(settings, **changes), [_OTHER_DATA + (unused or " All of them were applied.")]
+        lost = [name for name, value in changes.items() if not value]
+        kept = {name for gone in lost for name in (gone, *_GOES_WITH.get(gone, ()))}
+        fitted = replace(settings, **changes | {name: getattr(current, name) for name in kept})
+        return fitted, [_OTHER_DATA + (unused or " All of them were applied.")]
 
 
 def without_absent_columns(settings: Settings, table: Table) -> dict[str, Any]:

@@ -85,7 +85,10 @@ def reading(metric: Metric, estimate: Estimate) -> str:
         return estimate.note or ""
     value = estimate.value
     return (metric.reading or metric.meaning).format(
-        value=value_of(estimate), percent=percent(value), per_100=per_100(value)
+        value=value_of(estimate),
+        percent=percent(value),
+        per_100=per_100(value),
+        change=f"{percent(abs(value))} {'larger' if value < 0 else 'smaller'}",
     )
 
 

@@ -127,7 +127,7 @@ def brier(sample: BinarySample, _: Given) -> Statistic:
     label="Scaled Brier score",
     synonyms=("index of prediction accuracy", "IPA", "Brier skill score"),
     meaning="How much smaller the Brier score is than from giving everyone the event rate. Negative is worse.",
-    reading="The squared error is {percent} smaller than from giving everyone the same risk; negative means larger.",
+    reading="The squared error is {change} than from giving everyone the same risk.",
     formula="1 − Brier / (ȳ(1 − ȳ))",
     reference="Kattan and Gerds 2018, Diagnostic and Prognostic Research 2:7",
     topic="overall",

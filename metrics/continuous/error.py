@@ -94,7 +94,7 @@ def residual_sd(sample: ContinuousSample, given: Given) -> Statistic:
     label="R² of prediction",
     synonyms=("coefficient of determination", "model efficiency"),
     meaning="How much smaller the squared error is than from predicting the mean for everyone. Negative is worse.",
-    reading="The squared error is {percent} smaller than from predicting the mean; negative means larger.",
+    reading="The squared error is {change} than from predicting the mean.",
     formula="1 − Σ(y − p)² / Σ(y − ȳ)²",
     pitfall="It is not the squared correlation, which forgives shifted and inflated predictions.",
     bounds=(-np.inf, 1),

@@ -92,17 +92,26 @@ def show(workspace: Workspace, table: Table, view: View | None) -> None:
         return partial(controls.setting, name, settings, workspace.change, among, **options)
 
     if kind == "categorical":
-        in_rows([field("kind"), field("classes", placeholder="From the columns' names"), field("liability_thresholds")])
+        in_rows(
+            [
+                field("kind", placeholder="Choose"),
+                field("classes", placeholder="From the columns' names"),
+                field("liability_thresholds"),
+            ]
+        )
         _class_columns(workspace, table)
         field("ordered")()
     else:
-        fields = [field("outcome", columns, placeholder="Choose"), field("kind", placeholder="Choose")]
-        if kind in ("binary", "survival"):
+        fields = [
+            field("outcome", columns, placeholder="None: LR method only" if settings.whole else "Choose"),
+            field("kind", placeholder="Choose"),
+        ]
+        if kind in ("binary", "survival") or (kind is None and settings.outcome):
             labels = _outcome_labels(workspace, table)
             fields.append(field("event", labels, placeholder="Choose"))
         if kind == "survival":
             fields += [
-                field("time", columns),
+                field("time", columns, placeholder="Choose"),
                 field("entry", columns),
                 field("censored", list(dict.fromkeys([*labels, "0"])), placeholder="The other value"),
             ]
@@ -113,7 +122,9 @@ def show(workspace: Workspace, table: Table, view: View | None) -> None:
         with st.container(gap="xsmall"):
             _per_model(workspace, view)
 
-    roles = ["id", "by", "cluster", "weight", "count", "split", "trait", "repeat"] + ["whole"] * (kind == "continuous")
+    roles = ["id", "by", "cluster", "weight", "count", "split", "trait", "repeat"] + ["whole"] * (
+        kind in (None, "continuous")
+    )
     used = [
         f"{OPTIONS[name].label} '{', '.join(value) if name == 'by' else value}'"
         for name in roles

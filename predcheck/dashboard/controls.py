@@ -1,14 +1,20 @@
 """Widgets that show a setting and change it. The workspace holds the value, so it outlives the widget."""
 
+import math
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 import streamlit as st
 
 from predcheck.settings import OPTIONS, Settings
+from predcheck.wording import exact
 
 Apply = Callable[..., None]
 
+REQUIRED = "Choose"
+"""The placeholder of a list that has no entry for "none"."""
+_SHARES = {"prevalence": 0.02, "heritability": 0.4, "top": 0.1, "min_sensitivity": 0.95, "min_specificity": 0.95}
 CHOICE_NAMES = {
     "binary": "Yes or no",
     "continuous": "A measurement",
@@ -34,18 +40,41 @@ def in_rows(fields: Iterable[Callable[[], None]], across: int = 3, align: Litera
 def controlled(
     widget: Callable[..., Any], key: str, value: Any, changed: Callable[[Any], None], /, *args: Any, **options: Any
 ) -> None:
+    def report() -> None:
+        if st.session_state[key] != value:
+            changed(st.session_state[key])
+
     st.session_state[key] = value
-    widget(*args, key=key, on_change=lambda: changed(st.session_state[key]), **options)
+    if widget is st.multiselect:
+        options.setdefault("wrap", True)
+    widget(*args, key=key, on_change=report, **options)
 
 
 def choose(
-    label: str, key: str, value: Any, names: Mapping[Any, str], changed: Callable[[Any], None], **options: Any
+    label: str,
+    key: str,
+    value: Any,
+    names: Mapping[Any, str],
+    changed: Callable[[Any], None],
+    empty: str | None = None,
+    **options: Any,
 ) -> None:
-    """A list of options, whose names are shown as plain text."""
-    shown = value if value in names else None
-    options.setdefault("index", None if shown is None else 0)
+    """A list of options, shown as plain text. `empty` names an entry for no value.
+
+    Streamlit's own clearable list is not used, since Escape empties it.
+    """
+    listed = ({"": empty} if empty else {}) | dict(names)
+    shown = value if value in names else "" if empty else None
     controlled(
-        st.selectbox, key, shown, changed, label, list(names), format_func=lambda each: names.get(each, ""), **options
+        st.selectbox,
+        key,
+        shown,
+        lambda new: changed(None if new == "" else new),
+        label,
+        list(listed),
+        index=None if shown is None else 0,
+        format_func=lambda each: listed.get(each, ""),
+        **options,
     )
 
 
@@ -66,32 +95,34 @@ def setting(
         controlled(st.multiselect, key, list(value), changed, label, offered, **{"placeholder": "None"} | options)
     elif among is not None:
         names = dict(among) if isinstance(among, Mapping) else {each: each for each in among}
-        clearable = {"index": None, "placeholder": "None"} if option.default is None else {}
+        if option.default is None and options.get("placeholder") != REQUIRED:
+            options["empty"] = options.pop("placeholder", "None")
         choose(
-            label,
-            key,
-            value,
-            names | ({} if value is None or value in names else {value: value}),
-            changed,
-            **clearable | options,
+            label, key, value, names | ({} if value is None or value in names else {value: value}), changed, **options
         )
     elif option.type is bool:
         controlled(st.checkbox, key, value, changed, label, **options)
     elif option.type is str:
         controlled(st.text_input, key, value or "", changed, label, **options)
     else:
-        number(label, key, value, changed, option.type, **options)
+        hint = {"placeholder": f"0 to 1, such as {_SHARES[name]}"} if name in _SHARES else {}
+        number(label, key, value, changed, option.type, **hint | options)
 
 
 def number(label: str, key: str, current: Any, changed: Callable[[Any], None], kind: type, **options: Any) -> None:
-    """It can be left empty."""
-    style = {"step": 1} if kind is int else {"step": 0.05, "format": "%g"}
-    controlled(
-        st.number_input,
-        key,
-        current if current is None else kind(current),
-        changed,
-        label,
-        value=None,
-        **style | options,
-    )
+    """A text field that can be left empty, and takes 0,02 and 2% as well as 0.02. Escape would empty a number field."""
+
+    def typed(text: str) -> None:
+        digits = text.strip().replace(",", ".").replace("−", "-")
+        try:
+            value = round(float(digits[:-1]) / 100, 15) if digits.endswith("%") else float(digits) if digits else None
+        except ValueError:
+            value = math.nan
+        if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text.strip()):
+            st.toast("That comma could mark thousands or decimals. Leave it out, or use a point.")
+        elif value is None or (math.isfinite(value) and kind(value) == value):
+            changed(value if value is None else kind(value))
+        else:
+            st.toast(f"“{label}” must be a {'whole ' * (kind is int)}number.")
+
+    controlled(st.text_input, key, "" if current is None else exact(current), typed, label, **options)

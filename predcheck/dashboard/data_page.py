@@ -13,6 +13,7 @@ from predcheck.notes import data_notes, reading_sentence
 from predcheck.sections.blocks import Download, Grid, frame
 from predcheck.sections.view import View
 from predcheck.tables import Table
+from predcheck.wording import exact
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 5, 30, 40
 
@@ -20,8 +21,13 @@ _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 5, 30, 40
 def _ask(workspace: Workspace, refusal: InputError) -> None:
     """Puts the answer to a refusal right beneath it, where the form has none in view."""
     settings, question = workspace.settings, refusal.question
-    if not settings.prediction and workspace.table():
-        drawing.say("Choose the columns that hold the predictions. If there are none yet, fit a model first.", "lead")
+    if workspace.table() and not (settings.prediction and (settings.outcome or settings.whole)):
+        wanted = ["the outcome"] * (not (settings.outcome or settings.whole)) + ["the predictions"] * (
+            not settings.prediction
+        )
+        drawing.say(f"Choose {' and '.join(wanted)} below.", "lead")
+        fit = " If there are no predictions yet, use the tab “Fit a model”." * (not settings.prediction)
+        drawing.say(f"If they are in another file, use “Add a second file”.{fit}")
         return
     drawing.refusal(refusal)
     if question and question.setting == "missing":
@@ -57,7 +63,10 @@ def _account(view: View) -> None:
 def _preview(table: Table) -> None:
     head = replace(table, stored=table.stored[:_PREVIEW_COLUMNS]).preview(_PREVIEW_ROWS)
     cells = head.astype(object).where(head.notna(), "")
-    rows = [[str(line), *(str(cell)[:_PREVIEW_LETTERS] for cell in row)] for line, *row in cells.itertuples()]
+    rows = [
+        [str(line), *((exact(cell) if isinstance(cell, float) else str(cell))[:_PREVIEW_LETTERS] for cell in row)]
+        for line, *row in cells.itertuples()
+    ]
     more = f", in {_PREVIEW_COLUMNS} of {len(table.columns):,} columns" * (len(table.columns) > _PREVIEW_COLUMNS)
     drawing.draw([Grid("preview", f"The first rows{more}", ["Row", *head.columns], rows, head.reset_index)], "data")
 
@@ -89,15 +98,18 @@ def _upload_tab(workspace: Workspace) -> None:
     if workspace.data is None:
         drawing.say("How good are your predictions? Bring a table with what happened and what was predicted.", "lead")
         opening.own_data(workspace)
+        opening.refused_file(workspace)
         drawing.say("Or try an example", "heading")
         opening.examples(workspace, go_to="Summary")
         drawing.say("Data stay in the memory of the computer that runs predcheck, for this browser alone.", "aside")
         return
-    _loaded(workspace)
-    drawing.say("Open other data", "heading")
-    opening.own_data(workspace)
-    with st.expander("Examples"):
+    # The key changes with the data, so that the panel closes once it has done its job.
+    with st.expander("Open other data", key=f"other-{id(workspace.data.first)}", type="compact"):
+        opening.own_data(workspace)
         opening.examples(workspace, go_to="Summary")
+    with st.container():
+        opening.refused_file(workspace)
+    _loaded(workspace)
 
 
 def show() -> None:

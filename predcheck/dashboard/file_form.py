@@ -1,6 +1,5 @@
 """The form that says how files are read, joined and filtered."""
 
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -9,9 +8,8 @@ from metrics.errors import InputError
 from predcheck.dashboard import controls, drawing, opening
 from predcheck.dashboard.controls import in_rows
 from predcheck.dashboard.workspace import Workspace
-from predcheck.proposal import propose
 from predcheck.sections.blocks import Download
-from predcheck.settings import FILE, OPTIONS, Settings
+from predcheck.settings import OPTIONS
 from predcheck.sources import READ_OPTIONS, Data, Source
 from predcheck.tables import Table, propose_join_columns
 
@@ -43,32 +41,18 @@ def _reading(workspace: Workspace, table: Table | None, prefix: str) -> None:
     in_rows(fields, 4)
 
 
-def _propose_afresh(workspace: Workspace) -> None:
-    """With both files' columns in view, the first proposal no longer stands."""
-    if table := workspace.table():
-        kept = {option.name: value for option, value in workspace.settings.changed() if option.group == FILE}
-        workspace.settings = propose(table, Settings(**kept))
-
-
 def _add_second(workspace: Workspace, source: Source) -> None:
     assert workspace.data
     data = Data(workspace.data.first, source)
     on = propose_join_columns(*data.tables(workspace.settings))
-    workspace.load(data, replace(workspace.settings, on=on))
-    _propose_afresh(workspace)
+    workspace.data = data
+    workspace.change(on=on)
 
 
 def _remove_second(workspace: Workspace) -> None:
     assert workspace.data
     workspace.data = Data(workspace.data.first)
     workspace.change(on=None, where=(), **{f"join_{name}": None for name in READ_OPTIONS})
-
-
-def _rejoin(workspace: Workspace, **changes: object) -> None:
-    was_refused = workspace.table() is None
-    workspace.change(**changes)
-    if was_refused:
-        _propose_afresh(workspace)
 
 
 def _join(workspace: Workspace, tables: list[Table]) -> None:
@@ -88,7 +72,7 @@ def _join(workspace: Workspace, tables: list[Table]) -> None:
         def match(side: int, name: str | None) -> None:
             pair = [first or tables[0].columns[0], second or tables[1].columns[0]]
             pair[side] = name or ""
-            _rejoin(workspace, on=name and "=".join(dict.fromkeys(pair)))
+            workspace.change(on=name and "=".join(dict.fromkeys(pair)))
 
         labels = ("Match rows on", "Its ID column in the second file")
         in_rows(
@@ -99,8 +83,7 @@ def _join(workspace: Workspace, tables: list[Table]) -> None:
                 name,
                 {each: each for each in tables[side].columns},
                 partial(match, side),
-                index=None,
-                placeholder="Row by row",
+                empty="Row by row",
             )
             for side, name in enumerate((first, second))
         )
@@ -126,7 +109,7 @@ def _filter(workspace: Workspace, tables: list[Table]) -> None:
         controls.setting(
             "where",
             workspace.settings,
-            partial(_rejoin, workspace),
+            workspace.change,
             [f"{column}={value}" for value in values],
             placeholder="All rows",
         )

@@ -235,7 +235,7 @@ def _fitted(workspace: Workspace, bench: _Bench, table: Table, upload: Settings)
 def _send(workspace: Workspace, bench: _Bench, fit: Fit) -> None:
     assert workspace.data
     data, _, credit = bench.original = bench.original or (workspace.data, workspace.settings, workspace.credit)
-    bench.sent = Source(f"{data.first.name} with predictions", fit.table)
+    bench.sent = Source(f"{PurePath(data.first.name).stem}_predictions", fit.table)
     workspace.load(Data(bench.sent), fit.settings, credit)
     workspace.notes["go to"] = SUMMARY
 

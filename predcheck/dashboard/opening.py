@@ -46,7 +46,9 @@ def _open(workspace: Workspace, source: Source, reading: Settings | None = None)
         workspace.notes[_REFUSED] = source, reading or Settings(), str(refusal)
 
 
-def _refused_file(workspace: Workspace) -> None:
+def refused_file(workspace: Workspace) -> None:
+    if _REFUSED not in workspace.notes:
+        return
     source, reading, reason = workspace.notes[_REFUSED]
     drawing.say(reason + " The data that were loaded before are still there." * bool(workspace.data), "refusal")
 
@@ -63,8 +65,6 @@ def _refused_file(workspace: Workspace) -> None:
 def own_data(workspace: Workspace) -> None:
     formats = "CSV or other text, Excel, OpenDocument, SPSS, Stata, SAS, R (rds) or Parquet, as it was saved."
     uploader(workspace, "A table with observed outcomes and predictions", "data", partial(_open, workspace), formats)
-    if _REFUSED in workspace.notes:
-        _refused_file(workspace)
 
     def pasted() -> None:
         cells, st.session_state["pasted"] = st.session_state["pasted"], ""
@@ -99,7 +99,8 @@ def examples(workspace: Workspace, go_to: str | None) -> None:
 def saved_settings(workspace: Workspace) -> None:
     def apply(source: Source) -> None:
         if workspace.data and isinstance(source.content, bytes):
-            workspace.settings, messages = Saved.read(source.content).fitted_to(workspace.data)
+            settings, messages = Saved.read(source.content).fitted_to(workspace.data, workspace.settings)
+            workspace.load(workspace.data, settings, workspace.credit)
             workspace.messages += messages
 
     uploader(workspace, "Load a settings file", "settings", apply, "One saved from the Report page.")

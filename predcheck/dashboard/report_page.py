@@ -10,6 +10,7 @@ from predcheck.dashboard.results_page import view_or_guidance
 from predcheck.dashboard.workspace import Workspace
 from predcheck.reports import FORMATS, build_report, reproduce
 from predcheck.sections.view import View
+from predcheck.tables import Table
 
 
 def _report(workspace: Workspace, view: View) -> None:
@@ -35,7 +36,7 @@ def _report(workspace: Workspace, view: View) -> None:
         lambda progress: build_report(analysis.waiting(progress), extension),
     )
     st.download_button(
-        "Download the report" if content else "Writing the report…",
+        "Download the report",
         partial(bytes, content or b""),
         f"predcheck_report{extension}",
         FORMATS[extension].mime,
@@ -61,5 +62,7 @@ def show() -> None:
     with st.expander("Load saved settings"):
         opening.saved_settings(workspace)
     with st.expander("As a command, or in Python"):
+        if isinstance(view.analysis.data.first.content, Table):
+            drawing.say("First download the table with its predictions from “Fit a model”. In Python, it is `data`.")
         st.code(reproduce.command_line(view.analysis), language=None, wrap_lines=True)
         st.code(reproduce.python_call(view.analysis), language="python", wrap_lines=True)

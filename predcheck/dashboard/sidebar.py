@@ -39,8 +39,9 @@ def _selectors(workspace: Workspace, view: View, per_class: bool) -> None:
         def show_group(group: str | None) -> None:
             workspace.focus = replace(focus, group=group, repeat=0)
 
-        options = {"index": None, "placeholder": "All together", "help": "Look at one group alone."}
-        controls.choose("Group", "focus-group", focus.group, groups, show_group, **options)
+        controls.choose(
+            "Group", "focus-group", focus.group, groups, show_group, "All together", help="One group alone."
+        )
     repeats = dict(enumerate(map(str, study.cells[focus.cell])))
     selector("Repeat drawn", "repeat", repeats, "Figures and sliders show one repeat; results are means over all.")
     if per_class:

@@ -8,25 +8,18 @@ from typing import Any
 
 from metrics.errors import InputError
 from predcheck.analysis import Analysis
-from predcheck.choices import with_options
 from predcheck.proposal import propose
+from predcheck.proposal.revising import revised
 from predcheck.runner import Jobs
 from predcheck.samples import Focus
 from predcheck.sections.blocks import Block
 from predcheck.sections.contents import Section
 from predcheck.sections.view import View
-from predcheck.settings import PER_MODEL, Settings, per_model
-from predcheck.settings_file import without_absent_columns
+from predcheck.settings import Settings
 from predcheck.sources import Data, Source
 from predcheck.tables import Table
 
 _PAGES_KEPT = 24
-_FOLLOWS_FROM_KIND = ("event", "censored", "classes", "outcome_cut", "scale", "threshold", "cut", "threshold_explored")
-_ONLY_FOR = {
-    "survival": ("time", "entry", "horizon"),
-    "categorical": ("ordered", "liability_thresholds"),
-    "continuous": ("whole", "top", "lower_is_better", "genetic_variance", "parameters"),
-}
 
 
 class Workspace:
@@ -41,6 +34,8 @@ class Workspace:
         self.jobs.restart()
         self.data: Data | None = None
         self.settings = Settings()
+        self.chosen: set[str] = set()
+        """The settings that were not merely proposed."""
         self.focus: Focus | None = None
         self.credit = ""
         self.notes: dict[str, Any] = {}
@@ -71,18 +66,19 @@ class Workspace:
         notes = self.notes
         self.clear()
         self.data, self.settings, self.credit, self.notes = data, settings, credit, notes
+        self.chosen = {option.name for option, _ in settings.changed()}
 
     def open(self, source: Source, reading: Settings | None = None) -> None:
         """Read a file and propose how to use it. If it is refused, what was loaded stays loaded."""
         data, reading = Data(source), reading or Settings()
         settings = propose(data.load(reading).table, reading)
         self.clear()
-        self.load(data, settings)
+        self.data, self.settings = data, settings
 
-    def table(self) -> Table | None:
+    def table(self, settings: Settings | None = None) -> Table | None:
         """The table as read, joined and filtered; None if there is none or that was refused."""
         try:
-            return self.data.load(self.settings).table if self.data else None
+            return self.data.load(settings or self.settings).table if self.data else None
         except InputError:
             return None
 
@@ -125,41 +121,12 @@ class Workspace:
     def adjust(self, **changes: Any) -> None:
         """Change settings from a results page. A value that is refused changes nothing, so the page stays usable."""
         try:
-            self.settings = self._analysis_for(replace(self.settings, **changes)).settings
+            if self.data:
+                self.settings = self._analysis_for(replace(self.settings, **changes)).settings
         except InputError as refusal:
             self.messages.append(refusal)
 
     def change(self, **changes: Any) -> None:
-        """Change how the data are read, and with it the choices that follow from that."""
-        old, new, defaults = self.settings, replace(self.settings, **changes), Settings()
-        stale: list[str] = []
-        if new.outcome != old.outcome or new.kind != old.kind:
-            stale += _FOLLOWS_FROM_KIND
-            new = new if "kind" in changes else replace(new, kind=None)
-            new = replace(new, prediction=tuple(name for name in new.prediction if name != new.outcome))
-            if "categorical" in (old.kind, new.kind):
-                stale.append("prediction")
-        if new.scale != old.scale:
-            stale += ["threshold", "threshold_explored"]
-        if new.prediction != old.prediction:
-            new = with_options(new, {name: _carried_over(old, name, new.prediction) for name in PER_MODEL})
-        self.settings = replace(new, **{name: getattr(defaults, name) for name in stale})
-        if table := self.table():
-            self._complete(table, again=bool({"outcome", "kind", "time"} & changes.keys() or changes.get("prediction")))
-
-    def _complete(self, table: Table, again: bool) -> None:
-        """Drop columns that are gone, and propose anew what that or the user's change left open."""
-        absent = without_absent_columns(self.settings, table)
-        settings = replace(self.settings, **absent)
-        if "outcome" in absent:
-            settings = replace(settings, kind=None, event=None, censored=None)
-        if absent or (again and settings.outcome):
-            settings = propose(table, settings, roles="outcome" in absent)
-        foreign = [name for kind, names in _ONLY_FOR.items() if kind != settings.kind for name in names]
-        self.settings = replace(settings, **{name: getattr(Settings(), name) for name in foreign})
-
-
-def _carried_over(old: Settings, name: str, models: tuple[str, ...]) -> tuple[Any, ...]:
-    """A per-model setting for a new list of models: each keeps its own value, and a new one has none."""
-    values = {model: old.for_model(name, index) for index, model in enumerate(old.prediction)}
-    return per_model([values.get(model) for model in models])
+        """Change how the data are read, and with it the proposals that follow from that."""
+        if self.data:
+            self.settings = revised(self.settings, changes, self.chosen, self.table)

@@ -15,7 +15,7 @@ const term = ({ text, tip }) => html("span", { class: "term", tabindex: 0, "data
 
 // Formats are made once, since making one takes longer than a frame can spare.
 const numberFormat = (options) => {
-  const format = new Intl.NumberFormat("en-US", { signDisplay: "negative", ...options });
+  const format = new Intl.NumberFormat("en-US", { signDisplay: "negative", roundingMode: "halfEven", ...options });
   return (value) => (value === null ? "–" : format.format(value).replace("-", "−"));
 };
 const count = numberFormat({ maximumFractionDigits: 1 });
@@ -30,9 +30,10 @@ function numberField(label, onNumber, mayBeEmpty = false) {
   field.addEventListener("change", () => {
     const text = field.value.trim().replace(",", ".").replace("−", "-").replace(/%$/, "");
     const value = text === "" ? null : Number(text);
-    const isValid = value === null ? mayBeEmpty : Number.isFinite(value);
+    const mayBeThousands = /^\s*-?[1-9]\d{0,2},\d{3}\s*$/.test(field.value);
+    const isValid = value === null ? mayBeEmpty : Number.isFinite(value) && !mayBeThousands;
     field.setAttribute("aria-invalid", !isValid);
-    if (isValid) onNumber(value);
+    if (isValid) onNumber(value, field.value.includes("%"));
   });
   return field;
 }

@@ -19,9 +19,9 @@ class ThresholdExplorer {
   constructor(send) {
     this.send = send;
     this.slider = new Slider("Threshold", this, (threshold) => send?.({ threshold }));
-    this.field = numberField("Exact threshold", (value) => {
+    this.field = numberField("Exact threshold", (value, isPercentage) => {
       this.numbers.setAttribute("aria-busy", Boolean(send));
-      this.slider.type(value, Boolean(send));
+      this.slider.type(isPercentage && this.payload.isShare ? asShare(value) : value, Boolean(send));
     });
     this.prevalence = numberField(
       "Prevalence in the population, in percent",

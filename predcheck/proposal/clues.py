@@ -28,6 +28,7 @@ PREDICTION = words(
 )
 OUTCOME = words(r"outcome|y|observed|obs|actual|truth|true|target|label|event|status|pheno\w*|response|case|class")
 LIKELY_OUTCOME = words(r"died|dead|death|relapse\w*|recurr\w*|disease\w*|diagnosis|mortality|yield|progress\w*|result")
+BOOKKEEPING = words(r"se|s e|sd|lower|upper|rel|reliability|effect|level|term|in regression|allele|denom|sampleset")
 TIME = words(r"\w*time|t|days?|months?|years|yrs|weeks?|follow\w*|fu|duration|os|[dpr]fs|tte")
 EVENT = words(
     r"case|event|dead|died|death|y|t|s[ií]m?|oui|ja|pos\w*|poor|bad|ill|sick|disease\w*|relapse\w*|malignant|2"
@@ -71,6 +72,10 @@ class Clues:
         known = cells[np.isfinite(cells)]
         return known if 2 * len(known) > len(cells) else known[:0]
 
+    def mentions(self, other: "Clues") -> bool:
+        """As p_diabetes does diabetes."""
+        return self is not other and f" {other.words} " in f" {self.words} " and self.words != other.words
+
     @property
     def distinct(self) -> int:
         return len(self.labels.names)
@@ -85,7 +90,7 @@ class Clues:
 
     @property
     def is_id(self) -> bool:
-        if self.has_fractions or self.distinct <= 2:
+        if self.has_fractions or self.distinct <= 2 or OUTCOME.fullmatch(self.words):
             return False
         is_unique = self.distinct == len(self.table)
         counts_up = len(self.values) > 5 and bool((np.diff(self.values) > 0).all())

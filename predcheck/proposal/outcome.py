@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from predcheck.proposal.clues import (
+    BOOKKEEPING,
     CENSORED,
     COVARIATE,
     EVENT,
@@ -23,21 +24,48 @@ from predcheck.samples.outcomes import MOST_CLASSES, usual_event
 from predcheck.settings import Settings
 from predcheck.tables import Labels, Table
 
+_MISSING_CODE = re.compile(r"-9+")
 
-def outcome_merit(column: Clues) -> float:
-    if column.is_id or not column.distinct or (column.distinct > MOST_CLASSES and not len(column.values)):
-        return -np.inf
+
+def _is_named_as_outcome(column: Clues) -> bool:
+    return column.is_named(OUTCOME) or column.is_named(LIKELY_OUTCOME)
+
+
+def _names_columns(column: Clues, columns: list[Clues]) -> bool:
+    """Whether its values are classes that other columns are named for."""
+    is_text = 2 < column.distinct <= MOST_CLASSES and not len(column.values)
+    return is_text and bool(class_columns(columns, column.labels.names))
+
+
+def _outcome_merit(column: Clues, columns: list[Clues]) -> float:
     has_role = any(column.is_named(pattern) for pattern in ROLES.values())
+    is_yes_or_no = column.distinct == 2 and not column.has_fractions
     return (
         3 * column.is_named(OUTCOME)
         + 2 * column.is_named(LIKELY_OUTCOME)
-        + 1.5 * (column.distinct == 2)
-        - 4 * (column.is_named(PREDICTION) and column.distinct > 2)
+        + 1.5 * is_yes_or_no
+        + 3 * _names_columns(column, columns)
+        + any(other.has_fractions and other.mentions(column) for other in columns)
+        - 5 * (column.is_named(PREDICTION) and not is_yes_or_no)
         - 2 * (column.is_named(COVARIATE) or has_role)
-        - 2 * (column.is_named(TIME) and column.distinct > 2)
+        - 2 * (column.is_named(TIME) and not is_yes_or_no)
         - column.looks_like_risk
-        - 0.5 * (not len(column.values))
+        - (0 if len(column.values) else 0.5 if is_yes_or_no else 2.5 * (not _is_named_as_outcome(column)))
     )
+
+
+def likely_outcome(columns: list[Clues]) -> str | None:
+    """None where nothing speaks for one column over the others, as in a file that holds only predictions."""
+    merits = {
+        column.name: _outcome_merit(column, columns)
+        for column in columns
+        if not (column.is_id or column.is_named(BOOKKEEPING) or column.words in ("sum", "avg", "pgs"))
+        and (len(column.values) or column.distinct <= MOST_CLASSES)
+        and (column.distinct > 1 or column.is_named(OUTCOME))
+    }
+    possible = sorted((name for name in merits if merits[name] >= -2), key=lambda name: -merits[name])
+    is_clear = possible and (merits[possible[0]] > 0 or (len(possible) == 1 and len(columns) > 1))
+    return possible[0] if is_clear else None
 
 
 def _follow_up(columns: list[Clues]) -> dict[str, Any]:
@@ -53,10 +81,10 @@ def _follow_up(columns: list[Clues]) -> dict[str, Any]:
 
 
 def _event_and_censored(labels: Labels, is_survival: bool) -> dict[str, Any]:
-    names = labels.names
+    names = [name for name in labels.names if not _MISSING_CODE.fullmatch(name)]
     censored = next((name for name in names if name == "0" or CENSORED.search(name.casefold())), None)
     others = [name for name in names if name != censored] or list(names)
-    rarest = min(others, key=lambda name: np.count_nonzero(labels.codes == names.index(name)))
+    rarest = min(others, key=lambda name: np.count_nonzero(labels.codes == labels.find(name)))
     # Where death stands beside another event, it is usually the competing one.
     others.sort(key=lambda name: name.casefold() in ("dead", "died", "death"))
     named = next((name for name in others if EVENT.fullmatch(name.casefold())), rarest)
@@ -67,7 +95,7 @@ def _event_and_censored(labels: Labels, is_survival: bool) -> dict[str, Any]:
 def about_the_outcome(table: Table, outcome: Clues, others: list[Clues], settings: Settings) -> Settings:
     is_coded = 0 < outcome.distinct <= MOST_CLASSES and not outcome.has_fractions
     labels = table.labels(outcome.name, settings.missing) if is_coded else outcome.labels
-    real = tuple(name for name in labels.names if not re.fullmatch(r"-9+", name))
+    real = tuple(name for name in labels.names if not _MISSING_CODE.fullmatch(name))
     follow_up = {} if settings.time or not is_coded else _follow_up(others)
     by_class = class_columns(others, real) if is_coded and len(real) > 2 else ()
     kind = settings.kind
@@ -85,7 +113,7 @@ def about_the_outcome(table: Table, outcome: Clues, others: list[Clues], setting
     elif kind is None:
         kind = "continuous"
     changes: dict[str, Any] = {"kind": kind} | (follow_up if kind == "survival" else {})
-    if kind in ("binary", "survival") and is_coded and settings.event is None:
+    if is_coded and real and settings.event is None and (kind == "survival" or (kind == "binary" and len(real) <= 2)):
         changes |= _event_and_censored(labels, kind == "survival")
     if kind == "categorical" and not settings.prediction:
         changes["prediction"] = by_class

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from predcheck.proposal.clues import (
+    BOOKKEEPING,
     COVARIATE,
     PREDICTION,
     Clues,
@@ -12,6 +13,7 @@ from predcheck.proposal.clues import (
 )
 from predcheck.samples.classes import class_named_in
 from predcheck.settings import Settings, per_model
+from predcheck.tables import Table
 
 _MOST_MODELS = 6
 _HORIZON = re.compile(r"(\d+(?:\.\d+)?)[ _-]?(y|m|d)(?:ears?|rs?|onths?|o|ays?)?(?![a-z])", re.IGNORECASE)
@@ -27,26 +29,33 @@ def class_columns(columns: list[Clues], classes: tuple[str, ...]) -> tuple[str, 
     return tuple(",".join(found.values()) for found in models.values() if len(found) == len(classes))
 
 
-def likely_predictions(columns: list[Clues], kind: str) -> tuple[str, ...]:
+def likely_whole(table: Table, columns: dict[str, Clues]) -> str | None:
+    """Breeding values named as from the whole data, or that come from a file so named."""
+    values = [column for column in columns.values() if column.is_named(PREDICTION) and column.has_fractions]
+    whole = [c for c in values if "whole" in f"{c.name} {table.sources[table.column(c.name).file].name}".casefold()]
+    return whole[0].name if len(whole) == 1 and len(values) > 1 else None
+
+
+def likely_predictions(columns: list[Clues], outcome: Clues | None, kind: str | None) -> tuple[str, ...]:
     """Where names and values leave doubt, none: a covariate taken for a model would mislead."""
-    possible = [
-        column
-        for column in columns
-        if len(column.values)
-        and not column.is_id
-        and (column.distinct > 2 or column.has_fractions or len(columns) == 1)
-        and not column.is_named(words("se|sd|lower|upper|rel|reliability|whole|value"))
-    ]
-    named = [column for column in possible if column.is_named(PREDICTION)]
-    others = [column for column in possible if column not in named and not column.is_named(COVARIATE)]
-    if kind != "continuous":
-        if any(column.looks_like_risk for column in named):
-            # Beside probabilities, a whole-number "score" is a clinical covariate as often as not.
-            named = [column for column in named if column.has_fractions or column.is_named(words(r"pred\w*|risk"))]
-        else:
-            named = named or [column for column in others if column.looks_like_risk]
-    chosen = named or (others if len(others) == 1 and len(columns) <= 3 else [])
-    return tuple(column.name for column in chosen[:_MOST_MODELS])
+    numeric = [column for column in columns if len(column.values) and not column.is_id]
+    varied = [c for c in numeric if (c.distinct > 2 or c.has_fractions) and not c.is_named(BOOKKEEPING)]
+    named = [column for column in varied if column.is_named(PREDICTION) and not column.is_named(words("value"))]
+    others = [column for column in varied if not (column.is_named(PREDICTION) or column.is_named(COVARIATE))]
+    of_outcome = [column for column in varied if outcome and column.has_fractions and column.mentions(outcome)]
+    if kind != "continuous" and any(column.looks_like_risk for column in named):
+        # Beside probabilities, a whole-number "score" is a clinical covariate as often as not.
+        named = [column for column in named if column.has_fractions or column.is_named(words(r"pred\w*|risk"))]
+    is_risk = kind in ("binary", "survival")
+    in_order_of_evidence: tuple[list[Clues], ...] = (
+        of_outcome and [c for c in varied if c in of_outcome or (c in named and not any(map(c.mentions, numeric)))],
+        named,
+        [c for c in others if is_risk and c.has_fractions and c.values.min() >= 0 and c.values.max() <= 1],
+        [c for c in numeric if c.has_fractions and c.words in ("effect", "sum")],
+        [c for c in numeric if c.is_named(PREDICTION) and not c.is_named(BOOKKEEPING)],
+        others if outcome and len(others) == 1 and len(columns) <= 2 else [],
+    )
+    return tuple(column.name for column in next(filter(None, in_order_of_evidence), [])[:_MOST_MODELS])
 
 
 def _scale(column: Clues, kind: str) -> str | None:

@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from predcheck.proposal.clues import ID, PREDICTION, ROLES, Clues, words
+from predcheck.proposal.clues import ID, ROLES, Clues
 from predcheck.samples.strata import is_training
-from predcheck.settings import Settings
 from predcheck.tables import Table
 
 
-def likely_roles(table: Table, columns: list[Clues], settings: Settings) -> dict[str, Any]:
+def likely_roles(table: Table, columns: list[Clues]) -> dict[str, Any]:
     roles: dict[str, Any] = {}
     for role, pattern in ROLES.items():
         for column in columns:
@@ -26,5 +25,4 @@ def likely_roles(table: Table, columns: list[Clues], settings: Settings) -> dict
         known = np.sort(key[key >= 0])
         if (known[1:] == known[:-1]).any():
             roles["cluster"] = ids[0].name
-    whole = [column.name for column in columns if column.is_named(words("whole")) and column.is_named(PREDICTION)]
-    return roles | ({"whole": whole[0]} if whole and settings.kind == "continuous" else {})
+    return roles

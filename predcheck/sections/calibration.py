@@ -29,6 +29,8 @@ def _side_of_one(estimate: Estimate, below: str, above: str) -> str | None:
 
 def calibration_faults(view: View) -> str:
     """Only those that the intervals support."""
+    if (steepest := view.estimate("calibration_slope").high) is not None and steepest < 0:
+        return "backwards: the higher the risk, the rarer the event"
     shift = _side_of_one(view.estimate("oe_ratio"), "too high overall", "too low overall")
     stretch = _side_of_one(view.estimate("calibration_slope"), "too extreme", "too cautious")
     return wording.listing(filter(None, (shift, stretch)))

@@ -44,12 +44,12 @@ def _verdict(view: View, request: Request, difference: Estimate) -> str:
     size = f"{metric.label} differs by {wording.with_interval(difference)}"
     size += "" if not p_value else f", p {p_value}" if "<" in p_value else f", p = {p_value}"
     if difference.low is None or difference.high is None:
-        return f"'{name}' against '{reference}': the {size}. {difference.note}"
+        return f"'{name}' against '{reference}': {size}. {difference.note}"
     better, worse = ("ranks better", "ranks worse") if metric.key in _RANKING else ("errs less", "errs more")
     if difference.low <= 0 <= difference.high:
-        return f"These data cannot tell whether '{name}' or '{reference}' {better}: the {size}."
+        return f"These data cannot tell whether '{name}' or '{reference}' {better}: {size}."
     is_better = (difference.value > 0) == (metric.ideal == 1)
-    return f"'{name}' {better if is_better else worse} than '{reference}': the {size}."
+    return f"'{name}' {better if is_better else worse} than '{reference}': {size}."
 
 
 def _differences(view: View, found: dict[Request, Estimate]) -> Grid:

@@ -178,5 +178,9 @@ def selection(view: View) -> Iterator[Block]:
             verb = "compete for places in the list" if settings.with_candidates else "can be included in the list"
             yield Text(f"Candidates with a prediction but no phenotype ({candidates:,}) {verb}.", "aside")
         if settings.id and settings.id == settings.cluster:
-            yield Text("The plot counts rows. The list names each ID once, ranked by its mean prediction.", "aside")
+            yield Text(
+                f"The plot counts rows. The list holds the best {100 * top:g}% of the "
+                f"{wording.whole(sample.design.units)} IDs, by their mean prediction.",
+                "aside",
+            )
     yield view.cards(_KEYS)

@@ -114,7 +114,9 @@ def summary(view: View) -> Iterator[Block]:
         return
     yield from (Text(doubt, "doubt") for doubt in doubts(view.analysis, view.focus))
     if view.study.kind == "survival" and view.horizon is None:
-        yield Text("Give the horizon that the risks refer to, and calibration, AUC and thresholds follow.", "aside")
+        yield Text(
+            "For results at a fixed time, give a horizon: for predicted risks, the time that they refer to.", "aside"
+        )
     if view.settings.split:
         yield from training_and_test(view)
     if view.settings.trait:

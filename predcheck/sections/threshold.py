@@ -79,6 +79,7 @@ def _payload(view: View, threshold: float) -> dict[str, Any]:
         "model": view.name,
         "colour": view.look.colour,
         "sign": rule_sign(view.analysis, view.focus),
+        "isShare": sample.prediction.scale in ("probability", "survival"),
         "event": event_phrase(view),
         "intervalName": view.interval_name,
         "auc": wording.with_interval(view.estimate("auc")),

@@ -71,6 +71,21 @@ def test_a_dropped_connection_keeps_the_data(visit):
     expect(visitor.page.get_by_text("AUC of 'risk_standard'")).to_be_visible()
 
 
+def test_escape_closes_a_list_and_changes_nothing(visit):
+    visitor = visit()
+    visitor.example(EXAMPLES["breast_cancer"].title)
+    visitor.go("Data")
+    reading = visitor.page.locator(".lead").inner_text()
+    fields = [visitor.page.get_by_role("combobox", name=name).first for name in ("Outcome", "Censored", "Predictions")]
+    for field in (*fields, visitor.page.get_by_role("textbox", name="Horizon").first):
+        field.click()
+        field.press("Escape")
+        field.press("Escape")
+        visitor.page.locator(".page-title").click()
+        visitor.settle()
+        assert visitor.page.locator(".lead").inner_text() == reading
+
+
 def test_pasted_cells(visit):
     page = visit().page
     page.get_by_role("button", name="Paste cells").click()

@@ -7,7 +7,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from metrics import CATALOGUE, Estimate
-from predcheck import wording
+from predcheck import settings_file, wording
 from predcheck.analysis import Analysis
 from predcheck.dashboard import server, workspaces
 from predcheck.dashboard.navigation import PAGES, path_of
@@ -88,11 +88,19 @@ def test_a_second_file_is_joined_on_its_ids(app):
     assert "25 of 25 rows are used" in shown
 
 
+def test_settings_for_other_columns_leave_a_working_setup(app):
+    example = EXAMPLES["breast_cancer"]
+    upload(app, RISKS)
+    shown = upload(app, settings_file.save(example.settings, example.data).encode(), "s.json", "Load a settings")
+    assert "saved with other data" in shown
+    assert "Reading 'died' as yes or no" in shown
+
+
 def test_a_refused_value_on_a_results_page_changes_nothing(app):
     press(app, EXAMPLES["diabetes_progression"].title)
     visit(app, "Summary")
-    shown = text(app.number_input(key="setting-heritability").set_value(3.0).run())
-    assert "heritability must be" in shown
+    shown = text(app.text_input(key="setting-heritability").set_value("3").run())
+    assert "“Heritability” must be" in shown
     assert "All results" in shown
 
 

@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 
 from predcheck.analysis import Analysis
 from predcheck.examples import EXAMPLES, TEMPLATES
 from predcheck.proposal import propose
+from predcheck.proposal.revising import revised
 from predcheck.settings import Settings
 from predcheck.sources import Data, Source
 from predcheck.tables import Table
@@ -54,6 +58,29 @@ def test_a_stray_outcome_value_is_not_passed_over(cohort):
     table = cohort[["died", "new"]].copy()
     table.loc[3, "died"] = 2
     assert proposed(table).kind is None
+
+
+def test_a_file_of_predictions_alone_gets_no_outcome(cohort):
+    table = pd.DataFrame(
+        {"effect": cohort.died + 1, "level": cohort.index, "solution": cohort.guess, "s.e.": cohort.old}
+    )
+    assert (proposed(table).outcome, proposed(table).prediction) == (None, ("solution",))
+
+
+def test_proposals_follow_a_change_and_choices_stand(cohort):
+    frame = cohort[["died", "height"]].assign(p_died=cohort.new, height_a=cohort.guess, height_b=cohort.hunch)
+    table, chosen = Table.from_frame(frame), set()
+    first = propose(table, Settings())
+    second = revised(first, {"outcome": "height"}, chosen, lambda _: table)
+    assert (first.prediction, second.prediction, second.kind) == (("p_died",), ("height_a", "height_b"), "continuous")
+    picked = revised(second, {"prediction": ("height_b",)}, chosen, lambda _: table)
+    assert revised(picked, {"missing": ("-9",)}, chosen, lambda _: table) == replace(picked, missing=("-9",))
+
+
+def test_the_event_is_proposed_again_once_a_code_is_declared_missing(cohort):
+    table = Table.from_frame(cohort[["new"]].assign(disease=np.where(cohort.index < 3, 0, cohort.died + 1)))
+    found = revised(propose(table, Settings()), {"missing": ("0",)}, set(), lambda _: table)
+    assert (found.kind, found.event) == ("binary", "2")
 
 
 def test_a_split_is_recognised(cohort):
