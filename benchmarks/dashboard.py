@@ -67,6 +67,7 @@ def _tour(visitor: Visitor, path: Path) -> list[str]:
         page.get_by_role("button", name="See the results").dispatch_event("click")
 
     summary = watch.time(upload, "Summary")[0]
+    complete = summary + watch.time(lambda: page.get_by_text("All results, with").wait_for(), "Summary")[0]
     titles = [title.strip() for title in page.get_by_test_id("stSidebarNavLink").all_inner_texts()][1:-2]
     first, frames = {}, []
     for title in titles:
@@ -81,6 +82,7 @@ def _tour(visitor: Visitor, path: Path) -> list[str]:
     sent = max(megabytes for _, megabytes in first.values())
     return [
         f"{summary:.2f}",
+        f"{complete:.2f}",
         f"{first[slowest][0]:.2f} ({slowest})",
         f"{again:.2f}",
         f"{max(frames):.1f}",
@@ -95,6 +97,7 @@ def tables() -> dict[str, list[list[str]]]:
             "Rows",
             "Predictions",
             "Upload to Summary",
+            "To its full table",
             "Slowest other page or tab",
             "Slowest second visit",
             "Slider, ms",

@@ -13,8 +13,9 @@ from predcheck.figures.chart import Density, Layer, Look, Points
 Namer = Callable[[Ints], list[str]]
 
 MOST_POINTS = 2000
-_CELLS = 70
+_CELLS = 60
 _SPARSE = 3
+_MOST_SPARSE_POINTS = 500
 
 
 def bin_edges(values: Floats, bins: int = 40) -> Floats:
@@ -86,7 +87,8 @@ def representatives(x: Floats, y: Floats, most: int = MOST_POINTS) -> Ints:
 def _bulk_edges(values: Floats) -> Floats:
     """Edges over all but the most extreme values, so that one outlier cannot squeeze the rest into a cell."""
     low, high = np.quantile(values[:: max(1, len(values) // 50_000)], [0.001, 0.999])
-    return np.linspace(low, high, _CELLS + 1) if low < high else np.linspace(values.min(), values.max(), _CELLS + 1)
+    margin = (high - low) / 4 or np.inf
+    return np.linspace(max(low - margin, values.min()), min(high + margin, values.max()), _CELLS + 1)
 
 
 def cloud(name: str, x: Floats, y: Floats, design: Design, look: Look, namer: Namer | None, least: int) -> list[Layer]:
@@ -103,7 +105,9 @@ def cloud(name: str, x: Floats, y: Floats, design: Design, look: Look, namer: Na
         counts[counts < _SPARSE] = 0
         layers.append(Density(name, x_edges, y_edges, counts.reshape(_CELLS, _CELLS), look))
         rows = np.flatnonzero(~inside | (counts[cell] == 0))
-    rows = rows[representatives(x[rows], y[rows])]
+        rows = rows[representatives(x[rows], y[rows], _MOST_SPARSE_POINTS)]
+    else:
+        rows = representatives(x, y)
     size, opacity = (7, 0.7) if len(x) <= 300 else (5, 0.45)
     labels = namer(rows) if namer else None
     return [*layers, Points(name, x[rows], y[rows], look, labels=labels, size=size, opacity=opacity, in_legend=False)]

@@ -1,6 +1,5 @@
 """Measured outcomes against their predictions."""
 
-from dataclasses import replace
 
 import numpy as np
 from scipy import special
@@ -9,7 +8,7 @@ from metrics.arrays import Floats
 from metrics.continuous import ContinuousSample
 from metrics.intervals.design import Design
 from predcheck.figures.binning import Namer, bin_edges, cloud, histogram, representatives, sorted_groups
-from predcheck.figures.chart import GUIDE, Axis, Bars, Chart, Layer, Line, Look, Points, Rule, diagonal, padded
+from predcheck.figures.chart import GREY, GUIDE, Axis, Bars, Chart, Layer, Line, Look, Points, Rule, diagonal, padded
 
 _RESIDUAL = "Residual (observed − predicted)"
 
@@ -34,7 +33,7 @@ def scatter_chart(
     layers.append(diagonal("Equal", *across))
     if moments.predicted_variance.value:
         fitted = moments.intercept.value + moments.slope.value * np.array(across)
-        layers.append(Line("Fitted line", across, fitted, replace(look, dash="solid")))
+        layers.append(Line("Fitted line", across, fitted, Look(GREY)))
     return Chart(Axis(titles[0], padded(*across)), Axis(titles[1], padded(*up)), layers)
 
 
@@ -59,7 +58,7 @@ def qq_chart(sample: ContinuousSample, look: Look, least: int = 1) -> Chart:
     if least > 1:
         runs = sorted_groups(residuals, design.count[order], 400, least)
         normal, residuals = (np.array([values[rows].mean() for rows in runs]) for values in (normal, residuals))
-    shown = representatives(normal, residuals, 1000)
+    shown = representatives(normal, residuals, 200)
     ends = np.array([normal.min(initial=-1), normal.max(initial=1)])
     expected = design.mean(sample.residuals).value + design.variance(sample.residuals).value ** 0.5 * ends
     layers: list[Layer] = [
