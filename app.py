@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from predcheck.dashboard import server, workspaces
+from predcheck.dashboard import housekeeping, server
 
 app = st.App(
     server.SCRIPT,
-    lifespan=workspaces.lifespan,
+    lifespan=housekeeping.lifespan,
     middleware=server.private_middleware(),
     on_script_error=server.apologise,
 )

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from predcheck.dashboard import controls, workspaces
+from predcheck.dashboard import controls, housekeeping
 from predcheck.dashboard.drawing import say
 from predcheck.dashboard.workspace import Workspace
 from predcheck.sections.view import View
@@ -50,7 +50,7 @@ def _selectors(workspace: Workspace, view: View, per_class: bool) -> None:
 
 def _clear(workspace: Workspace) -> None:
     workspace.clear()
-    workspaces.release_memory()
+    housekeeping.release_memory()
 
 
 def show(workspace: Workspace, view: View | None, shows_results: bool, per_class: bool) -> None:

@@ -1,17 +1,14 @@
 """Each browser's workspace, found by its cookie, held in memory alone, and forgotten when idle."""
 
-import gc
 import math
 import secrets
 import threading
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 
-import pyarrow
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from predcheck.dashboard.server import COOKIE
 from predcheck.dashboard.workspace import Workspace
@@ -21,6 +18,8 @@ IDLE_SECONDS = 3600
 ABSENT_SECONDS = 150
 """After this long with no page open, results are freed; the file and the choices stay for the rest of the hour."""
 HEARTBEAT_SECONDS = 30
+SESSIONS: set[str] = set()
+"""Streamlit's sessions that have drawn a page and are not yet closed."""
 
 
 @dataclass
@@ -49,8 +48,8 @@ def _token() -> str:
 def current() -> Workspace:
     token = _token()
     with _lock:
-        if not _sweeper.is_alive():
-            _sweeper.start()
+        if context := get_script_run_ctx():
+            SESSIONS.add(context.session_id)
         entry = _entries.get(token) or _entries.setdefault(token, _Entry(Workspace()))
         entry.used = entry.seen = time.monotonic()
         if _offered:
@@ -67,33 +66,14 @@ def heartbeat() -> None:
         st.rerun()
 
 
-def sweep(now: float) -> None:
+def sweep(now: float) -> bool:
+    """Forgets idle workspaces and lightens absent ones. Says whether there were any."""
     with _lock:
-        for token, entry in list(_entries.items()):
-            if now - entry.used > IDLE_SECONDS:
-                _entries.pop(token).workspace.clear()
-            elif now - entry.seen > ABSENT_SECONDS:
-                entry.workspace.shed()
-
-
-@asynccontextmanager
-async def lifespan(_: object) -> AsyncIterator[None]:
-    """When the server stops, so does all slow work, which would otherwise keep the process alive."""
-    yield
-    sweep(math.inf)
-
-
-def _keep_sweeping() -> None:
-    while True:
-        time.sleep(HEARTBEAT_SECONDS)
-        sweep(time.monotonic())
-        release_memory()
-
-
-def release_memory() -> None:
-    """Samples refer to their own cached results, so only the collector frees them; Arrow keeps a pool of its own."""
-    gc.collect()
-    pyarrow.default_memory_pool().release_unused()
-
-
-_sweeper = threading.Thread(target=_keep_sweeping, name="predcheck-sweeper", daemon=True)
+        idle = [token for token, entry in _entries.items() if now - entry.used > IDLE_SECONDS]
+        for token in idle:
+            _entries.pop(token).workspace.clear()
+        absent = [entry for entry in _entries.values() if now - entry.seen > ABSENT_SECONDS]
+        for entry in absent:
+            entry.workspace.shed()
+            entry.seen = math.inf
+    return bool(idle or absent)

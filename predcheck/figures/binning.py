@@ -96,7 +96,6 @@ def cloud(name: str, x: Floats, y: Floats, design: Design, look: Look, namer: Na
     if least > 1:
         return [Points(f"Means of {least} or more", *group_means(x, y, design, least), look, size=6, opacity=0.6)]
     layers: list[Layer] = []
-    rows = np.arange(len(x))
     if len(x) > MOST_POINTS and np.ptp(x) and np.ptp(y):
         x_edges, y_edges = _bulk_edges(x), _bulk_edges(y)
         inside = (x >= x_edges[0]) & (x <= x_edges[-1]) & (y >= y_edges[0]) & (y <= y_edges[-1])
@@ -104,7 +103,7 @@ def cloud(name: str, x: Floats, y: Floats, design: Design, look: Look, namer: Na
         counts = np.bincount(cell, design.count * inside, _CELLS**2).astype(float)
         counts[counts < _SPARSE] = 0
         layers.append(Density(name, x_edges, y_edges, counts.reshape(_CELLS, _CELLS), look))
-        rows = np.flatnonzero(~inside | (counts[cell] == 0))
+        rows: Ints = np.flatnonzero(~inside | (counts[cell] == 0))
         rows = rows[representatives(x[rows], y[rows], _MOST_SPARSE_POINTS)]
     else:
         rows = representatives(x, y)

@@ -1,6 +1,5 @@
 """Measured outcomes against their predictions."""
 
-
 import numpy as np
 from scipy import special
 
