@@ -70,9 +70,15 @@ def factorise(cells: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, pa.Array]:
     """Each cell's index (-1 for null) into the distinct values, which come in order of first appearance."""
     if isinstance(cells, pa.Array):
         encoded = cells.dictionary_encode()
-    elif cells.num_chunks > 1 and len(pc.unique(cells[:1000])) < 100:
-        # Merging the chunks' dictionaries is cheap only when they are small.
-        encoded = pa.chunked_array(map_chunks(pc.dictionary_encode, cells)).combine_chunks()
+    elif cells.num_chunks > 1 and len(seen := pc.unique(cells[:1000]).drop_null()) < 100:
+        # A column of few labels usually shows them all at its start, and looking them up is the quickest way.
+        found = pa.concat_arrays(map_chunks(lambda chunk: pc.index_in(chunk, value_set=seen), cells))
+        is_complete = found.null_count == cells.null_count
+        encoded = (
+            pa.DictionaryArray.from_arrays(found, seen, safe=False)
+            if is_complete
+            else cells.dictionary_encode().combine_chunks()
+        )
     else:
         encoded = cells.dictionary_encode().combine_chunks()
     return pc.fill_null(encoded.indices, -1).to_numpy(), encoded.dictionary

@@ -92,7 +92,9 @@ def _label_keys(texts: pa.Array, mark: str | None) -> tuple[pa.Array, np.ndarray
     values = values_preferring(mark, folded)
     # A double would merge long digit strings, and 5% is not 5.
     by_value = np.isfinite(values) & ~matches(folded, r"^\d{16,}$|%$")
-    words = pc.replace_substring_regex(folded, r"(\pL)\.$", r"\1")
+    # This pattern takes milliseconds to compile, so it is used only where it can match.
+    has_stop = pc.any(pc.ends_with(folded, ".")).as_py()
+    words = pc.replace_substring_regex(folded, r"(\pL)\.$", r"\1") if has_stop else folded
     return pc.if_else(by_value, spell_numbers(values), words), values
 
 

@@ -1,9 +1,11 @@
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from metrics.errors import InputError, Question
 from predcheck.tables import ReadOptions, Table, filter_rows, read_table
+from predcheck.tables.cells import factorise
 
 NAN = np.nan
 
@@ -238,3 +240,9 @@ def test_a_table_does_not_follow_later_changes():
     table.numbers("y").values[0] = 9.0
     assert table.columns == ["p (column 1)", "p (column 2)", "y"]
     assert table.numbers("y").values[0] == 3
+
+
+@pytest.mark.parametrize("last", ["a", "late"])
+def test_a_label_that_first_appears_in_a_later_block(last):
+    codes, distinct = factorise(pa.chunked_array([["b", None, "a"] * 400, [last, None]]))
+    assert [None if code < 0 else distinct[code].as_py() for code in codes] == ["b", None, "a"] * 400 + [last, None]
