@@ -53,8 +53,8 @@ def shortest_decimal(cut: float, neighbour: float) -> float:
 
 def tidy_cuts(values: Floats, positions: Any, rule: str) -> Floats:
     """Short decimals that flag the same of the ascending `values` as those at `positions` do."""
-    beyond = np.concatenate(([-np.inf], values, [np.inf]))[np.add(positions, 0 if rule == "ge" else 2)]
-    return np.array([shortest_decimal(*pair) for pair in zip(values[positions], beyond, strict=True)])
+    neighbours = np.append(-np.inf, values[:-1]) if rule == "ge" else np.append(values[1:], np.inf)
+    return np.array([shortest_decimal(*pair) for pair in zip(values[positions], neighbours[positions], strict=True)])
 
 
 def _best_position(sample: BinarySample, goal: Goal, rule: str) -> int:

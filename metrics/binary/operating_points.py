@@ -5,7 +5,7 @@ import numpy as np
 from metrics.arrays import Floats, Ints, from_the_bottom
 from metrics.binary import threshold
 from metrics.binary.confusion import DENOMINATORS, Confusion
-from metrics.binary.cuts import shortest_decimal
+from metrics.binary.cuts import tidy_cuts
 from metrics.binary.sample import BinarySample
 from metrics.catalogue import Metric
 from metrics.given import Given
@@ -36,9 +36,7 @@ def candidate_cuts(sample: BinarySample, rule: str, points: int = 2000) -> Float
         shares = np.linspace(0, 1, int(points * 0.4))
         by_class = [np.searchsorted(running[1:], shares * running[-1]) for running in (table.fn, table.tn)]
         positions = np.unique(np.minimum(np.concatenate([*by_class, [0, len(scores) - 1]]), len(scores) - 1))
-    picked = scores[positions]
-    beyond = np.append(-np.inf, picked[:-1]) if rule == "ge" else np.append(picked[1:], np.inf)
-    cuts = np.array([shortest_decimal(*pair) for pair in zip(picked, beyond, strict=True)])
+    cuts = tidy_cuts(scores[positions], slice(None), rule)
     # Between the steps of a coarse score, such as grades 1 to 5, round numbers would only slow the slider down.
     grid = round_grid(scores[0], scores[-1], points // 5) if len(scores) > 30 else scores[:0]
     return np.unique(np.concatenate((cuts, grid)) * sample.prediction.direction) + 0.0

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from metrics import Estimate
+from metrics.binary.operating_points import CELLS
 from metrics.errors import InputError
 from metrics.intervals.bootstrap import Progress
 from predcheck import results, wording
@@ -84,11 +85,7 @@ def _print_long_table(evaluation: Evaluation, rows: list[dict[str, Any]]) -> Non
         ]
         for row in block:
             estimate = Estimate(row["value"], row["low"], row["high"])
-            value = (
-                wording.whole(estimate.value)
-                if row["metric"] in ("tp", "fp", "fn", "tn")
-                else wording.value_of(estimate)
-            )
+            value = wording.whole(estimate.value) if row["metric"] in CELLS else wording.value_of(estimate)
             p_value = [wording.p_value(row["p_value"])] if "p_value" in row else []
             remark = ". ".join(filter(None, (row["method"], row["note"])))
             table.append([row["metric"], value, wording.interval_of(estimate), *p_value, remark])

@@ -8,10 +8,11 @@ from metrics.errors import InputError
 from predcheck.dashboard import controls, drawing, opening
 from predcheck.dashboard.controls import in_rows
 from predcheck.dashboard.workspace import Workspace
+from predcheck.samples.columns import USUAL_MISSING
 from predcheck.sections.blocks import Download
 from predcheck.settings import OPTIONS
 from predcheck.sources import READ_OPTIONS, Data, Source
-from predcheck.tables import Table, propose_join_columns
+from predcheck.tables import Table, propose_join_columns, split_on
 
 _MOST_VALUES = 500
 
@@ -66,8 +67,7 @@ def _join(workspace: Workspace, tables: list[Table]) -> None:
         )
         return
     if tables:
-        on = workspace.settings.on or ""
-        first, _, second = (on, "", on) if tables[0].has(on) else on.partition("=")
+        first, second = split_on(tables[0], workspace.settings.on or "")
 
         def match(side: int, name: str | None) -> None:
             pair = [first or tables[0].columns[0], second or tables[1].columns[0]]
@@ -125,7 +125,7 @@ def show(workspace: Workspace) -> None:
     with st.expander("How the file is read, missing values and filters"):
         if not isinstance(workspace.data.first.content, Table):
             _reading(workspace, tables[0] if tables else None, "")
-        codes = ["-9", "-99", "-999", "-9999", "0"]
+        codes = [*USUAL_MISSING, "0"]
         fields = [
             partial(controls.setting, name, settings, workspace.change, codes, accept_new_options=True)
             for name in ("missing", "keep")

@@ -21,6 +21,7 @@ from predcheck.fitting.procedure import fit_table
 from predcheck.fitting.recipe import MOST_FOLDS, Recipe
 from predcheck.fitting.result import Fit
 from predcheck.fitting.section import coefficient_table, fit_blocks
+from predcheck.samples.columns import USUAL_MISSING
 from predcheck.samples.strata import is_training
 from predcheck.sections.blocks import Block, Download
 from predcheck.sections.contents import SUMMARY
@@ -189,10 +190,7 @@ class _Form:
             self._setting("cluster", columns, help=HELP["cluster"]),
             self._setting("id", columns),
             self._setting("seed", help=HELP["seed"]),
-            *(
-                self._setting(name, ["-9", "-99", "-999", "-9999"], accept_new_options=True)
-                for name in ("missing", "keep")
-            ),
+            *(self._setting(name, USUAL_MISSING, accept_new_options=True) for name in ("missing", "keep")),
         ]
         if settings.kind == "survival":
             fields += [self._setting("censored", self._labels(settings.outcome)), self._setting("entry", columns)]

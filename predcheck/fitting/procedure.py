@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from metrics.arrays import Floats, Ints, Mask
-from metrics.errors import InputError, Question
+from metrics.errors import InputError
 from metrics.intervals.bootstrap import Progress
 from metrics.kernels.life_table import COMPETING, EVENT
 from predcheck import choices
@@ -31,9 +31,7 @@ def _read_outcome(columns: Columns, outcome: str) -> Family:
     if settings.kind == "binary":
         return Logistic(outcomes.binary_outcome(columns, outcome)[0] == 1)
     if settings.kind != "survival":
-        raise InputError(
-            "There is no model here for several classes. Choose another --kind or outcome.", Question("kind")
-        )
+        raise InputError("There is no model here for several classes. Choose another --kind or outcome.")
     follow_up = outcomes.follow_up(columns, outcome)
     if competing := [code for code, role in follow_up.roles.items() if role == COMPETING]:
         raise InputError(

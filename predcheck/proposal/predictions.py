@@ -12,6 +12,7 @@ from predcheck.proposal.clues import (
     words,
 )
 from predcheck.samples.classes import class_named_in
+from predcheck.samples.outcomes import DAYS_IN
 from predcheck.settings import Settings, per_model
 from predcheck.tables import Table
 
@@ -79,7 +80,7 @@ def _horizon(name: str, time: Clues, settings: Settings) -> float | None:
     found = _HORIZON.search(name)
     if not found:
         return None
-    days = {"y": 365.25, "m": 365.25 / 12, "d": 1.0}
+    days = {unit[0]: length for unit, length in DAYS_IN.items()}
     amount, unit = float(found[1]), found[2].casefold()
     stated = re.search(r"\b(y)(?:ears|rs)|\b(m)onth|\b(d)ay", settings.time_unit if settings.entry else time.words)
     if stated:

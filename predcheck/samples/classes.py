@@ -7,7 +7,7 @@ import numpy as np
 
 from metrics.arrays import Floats
 from metrics.categorical.sample import from_liability, misses_one, rescaled
-from metrics.errors import InputError, Question
+from metrics.errors import InputError
 from predcheck.samples.columns import Columns
 from predcheck.tables.wording import count
 from predcheck.wording import quoted
@@ -61,7 +61,6 @@ def _names_of_classes(columns: Columns, outcome: list[str]) -> list[str]:
         raise InputError(
             f"The names of the prediction columns do not say which of the classes {quoted(present)} each is for. Give "
             "one column for each class, joined by commas, and list their classes in that order with --classes.",
-            Question("classes"),
         )
     return [name for name in matched if name]
 

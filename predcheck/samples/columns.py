@@ -8,10 +8,11 @@ from metrics.arrays import Floats, Ints, Mask
 from metrics.errors import InputError, Question
 from predcheck.settings import Settings
 from predcheck.tables import Labels, Numbers, Table
+from predcheck.tables.numbers import MISSING_CODES
 from predcheck.tables.wording import count
 from predcheck.wording import exact
 
-_MISSING_CODES = ("-9", "-99", "-999", "-9999")
+USUAL_MISSING = tuple(str(code) for code in sorted(MISSING_CODES, reverse=True))
 
 
 @dataclass(frozen=True)
@@ -42,12 +43,10 @@ class Columns:
     def _need(self, absent: Mask, column: str) -> None:
         self.leave_out(absent, f"no value in '{self.table.resolve(column)}'", column)
 
-    def refuse(self, wrong: Mask, column: str, values: Floats, cause: str, question: Question | None = None) -> None:
+    def refuse(self, wrong: Mask, column: str, values: Floats, cause: str) -> None:
         if wrong.any():
             first = exact(values[wrong.argmax()]) + (" and more like it" if wrong.sum() > 1 else "")
-            raise InputError(
-                f"Column '{column}' has {first} in {self.table.name_rows(wrong, column)}, {cause}", question
-            )
+            raise InputError(f"Column '{column}' has {first} in {self.table.name_rows(wrong, column)}, {cause}")
 
     def numbers(self, column: str) -> Numbers:
         numbers = self.table.numbers(column, self.settings.missing, self.settings.keep)
@@ -64,7 +63,7 @@ class Columns:
     def labels(self, column: str) -> Labels:
         labels = self.table.labels(column, self.settings.missing)
         kept = {labels.find(code) for code in self.settings.keep}
-        for code in _MISSING_CODES:
+        for code in USUAL_MISSING:
             if code in labels.names and labels.find(code) not in kept:
                 raise InputError(
                     f"Column '{column}' has {code} in {self.table.name_rows(labels.codes == labels.find(code), column)}"

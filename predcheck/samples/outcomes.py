@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from metrics.arrays import Floats, Ints
-from metrics.errors import InputError, Question
+from metrics.errors import InputError
 from metrics.kernels.life_table import CENSORED, COMPETING, EVENT
 from predcheck.samples.columns import Columns
 from predcheck.settings import Settings
@@ -14,7 +14,7 @@ from predcheck.wording import quoted
 
 MOST_CLASSES = 10
 _YES_AND_NO = (("yes", "no"), ("true", "false"), ("1", "0"))
-_DAYS_IN = {"days": 1.0, "months": 365.25 / 12, "years": 365.25}
+DAYS_IN = {"days": 1.0, "months": 365.25 / 12, "years": 365.25}
 
 
 def _describe_values(table: Table, column: str, labels: Labels) -> str:
@@ -50,7 +50,6 @@ def kind_of(table: Table, settings: Settings) -> str:
     raise InputError(
         f"Column '{settings.outcome}' has {_describe_values(table, settings.outcome, labels)}. Correct a stray value "
         "or name it with --missing; otherwise say with --kind whether it is continuous or categorical.",
-        Question("kind"),
     )
 
 
@@ -75,12 +74,11 @@ def _event(table: Table, column: str, labels: Labels, wanted: str | None) -> tup
     wanted = usual_event(labels) if wanted is None else wanted
     if wanted is None:
         held = _describe_values(table, column, labels) if len(labels.names) > 2 else quoted(labels.names)
-        raise InputError(f"Column '{column}' holds {held}. Say which is the event with --event.", Question("event"))
+        raise InputError(f"Column '{column}' holds {held}. Say which is the event with --event.")
     code = labels.find(wanted)
     if code is None and wanted.casefold() not in (_usual_pair(labels) or ()):
         raise InputError(
             f"No row has '{wanted}' in column '{column}', which holds {quoted(labels.names)}. Change --event.",
-            Question("event"),
         )
     return code, wanted if code is None else labels.names[code]
 
@@ -114,7 +112,6 @@ def _censored(labels: Labels, column: str, event: int | None, wanted: str | None
             raise InputError(
                 f"Column '{column}' holds {quoted(labels.names)}. Say which means censored with --censored, or give "
                 "it as 0 if no one is censored.",
-                Question("censored"),
             )
         return others[0] if others else None
     if code is not None and code == event:
@@ -122,7 +119,6 @@ def _censored(labels: Labels, column: str, event: int | None, wanted: str | None
     if code is None and wanted != "0":
         raise InputError(
             f"No row has '{wanted}' in column '{column}', which holds {quoted(labels.names)}. Change --censored.",
-            Question("censored"),
         )
     return code
 
@@ -132,7 +128,7 @@ def follow_up(columns: Columns, column: str) -> FollowUp:
     if settings.time is None:
         raise InputError("Name the column of follow-up times with --time.")
     if settings.entry:
-        time = columns.days_between(settings.entry, settings.time) / _DAYS_IN[settings.time_unit]
+        time = columns.days_between(settings.entry, settings.time) / DAYS_IN[settings.time_unit]
     elif not columns.table.is_numeric(settings.time, settings.missing) and columns.table.is_date(settings.time):
         raise InputError(f"Column '{settings.time}' holds dates. Name the column of entry dates with --entry.")
     else:

@@ -5,7 +5,6 @@ import re
 import numpy as np
 
 from metrics.arrays import Floats
-from metrics.errors import Question
 from metrics.scales import BOUNDS, Prediction
 from predcheck.samples.columns import Columns
 
@@ -33,7 +32,7 @@ def _default_scale(columns: Columns, column: str, values: Floats) -> str:
         "while nearly all its values lie between 0 and 1. Correct it if these are probabilities, or say with --scale "
         "that they are a score or percentages."
     )
-    columns.refuse(outside, column, values, cause, Question("scale", column))
+    columns.refuse(outside, column, values, cause)
     return "probability"
 
 
@@ -50,5 +49,5 @@ def read_prediction(columns: Columns, column: str, scale: str | None) -> Predict
     if scale in BOUNDS:
         low, high = BOUNDS[scale]
         cause = f"but on the {scale} scale values lie between {low} and {high}. Correct it, or change --scale."
-        columns.refuse((values < low) | (values > high), column, values, cause, Question("scale", column))
+        columns.refuse((values < low) | (values > high), column, values, cause)
     return Prediction(values, scale)

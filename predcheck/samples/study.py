@@ -24,7 +24,7 @@ from predcheck.samples.predictions import read_prediction
 from predcheck.samples.strata import Cell, Factor, is_training, partition
 from predcheck.settings import Settings
 from predcheck.sources import Loaded
-from predcheck.tables import Table
+from predcheck.tables import Table, split_on
 
 _MOST_INDIVIDUALS = 1e15
 
@@ -79,7 +79,7 @@ class Study:
             "--repeat": (settings.repeat,),
         }
         factors = {flag: [columns.labels(name) for name in names if name] for flag, names in named.items()}
-        joined_on = settings.on and (settings.on if self.table.has(settings.on) else settings.on.partition("=")[0])
+        joined_on = settings.on and split_on(self.table, settings.on)[0]
         self.id_column = self.table.resolve(named_by) if (named_by := settings.id or joined_on) else None
         self.left_out, self.notes = columns.left_out, columns.notes
         self.used: Ints = np.flatnonzero(columns.usable)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from metrics.binary.operating_points import CELLS
 from predcheck import wording
 from predcheck.notes import doubts, is_deviation_from_zero, pooling_sentence, rule_sentence
 from predcheck.results import size_of
@@ -65,7 +66,7 @@ def _full_table(view: View) -> Grid:
         rows += [[heading]] * bool(keys)
         for key in keys:
             estimates = [found.get((each, key)) for each in models]
-            is_count = key in ("tp", "fp", "fn", "tn")
+            is_count = key in CELLS
             values = [
                 "" if each is None else wording.whole(each.value) if is_count else wording.with_interval(each)
                 for each in estimates

@@ -1,7 +1,7 @@
 """Files, pasted cells and data frames as tables whose columns can be read as numbers, labels, IDs or dates."""
 
 from predcheck.tables.filtering import filter_rows
-from predcheck.tables.joining import Joined, join_tables, propose_join_columns
+from predcheck.tables.joining import Joined, join_tables, propose_join_columns, split_on
 from predcheck.tables.labels import Labels
 from predcheck.tables.numbers import Numbers
 from predcheck.tables.options import DECIMALS, SEPARATORS, Layout, ReadOptions
@@ -21,4 +21,5 @@ __all__ = [
     "join_tables",
     "propose_join_columns",
     "read_table",
+    "split_on",
 ]

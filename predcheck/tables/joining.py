@@ -69,6 +69,12 @@ class Joined:
         return replace(table, stored=tuple(stored))
 
 
+def split_on(first: Table, on: str) -> tuple[str, str]:
+    """Each file's ID column, from "COL" or "COL=COL". A column's own name may hold an equals sign."""
+    first_name, equals, second_name = on.partition("=")
+    return (first_name, second_name) if equals and not first.has(on) else (on, on)
+
+
 def join_tables(
     first: Table, second: Table, on: str | None, where: Sequence[str] = (), missing: Sequence[str] = ()
 ) -> Joined:
@@ -84,10 +90,10 @@ def join_tables(
     first, second = _filter_both(first, second, where)
     if on is None:
         return _join_by_row(first, second)
-    first_name, equals, second_name = (on, "", "") if first.has(on) else on.partition("=")
-    first_name, wanted = first.resolve(first_name), second_name if equals else first_name
+    first_name, wanted = split_on(first, on)
+    is_shared, first_name = wanted == first_name, first.resolve(first_name)
     with remedies_for(second_file=True):
-        second_name = second.resolve(wanted)
+        second_name = second.resolve(first_name if is_shared else wanted)
     match = match_ids(Ids.read(first.column(first_name), missing), Ids.read(second.column(second_name), missing))
     _refuse_bad_match(match, first, second, (first_name, second_name))
     first_rows, second_rows = match.row_pairs()
