@@ -11,8 +11,8 @@ from playwright.async_api import Browser, async_playwright
 
 import metrics
 from benchmarks import data
-from predcheck import wording
-from predcheck.dashboard.workspaces import ABSENT_SECONDS, HEARTBEAT_SECONDS
+from predcheck.dashboard.browsers import ABSENT_SECONDS, HEARTBEAT_SECONDS
+from predcheck.text import wording
 from tests.browser.driver import QUIET, find_chromium, running_server
 
 STUDENTS = 30

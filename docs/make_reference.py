@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from metrics import CATALOGUE, KINDS, Metric
+from predcheck.options.settings import OPTIONS, PER_MODEL, Option
 from predcheck.sections.contents import SECTIONS
-from predcheck.settings import OPTIONS, PER_MODEL, Option
 
 _GENERATED = "<!-- Written by make_reference.py. -->"
 _METRICS = f"""# Metrics

@@ -9,25 +9,67 @@ Each key of the catalogue is a function. One that several kinds of outcome share
 """
 
 from metrics import binary, categorical, continuous, genetics, survival
+from metrics.arrays import Floats, Ints, Mask, rows_of_groups
+from metrics.calibration_curve import CalibrationCurve
 from metrics.catalogue import CATALOGUE, Metric, applicable, exports
-from metrics.errors import InputError
+from metrics.errors import InputError, Undefined
 from metrics.estimate import Estimate
-from metrics.given import Given
+from metrics.given import NAMES, Given
+from metrics.intervals import bootstrap
+from metrics.intervals.bootstrap import Progress
+from metrics.intervals.design import Design
+from metrics.kernels.life_table import CENSORED, COMPETING, EVENT
+from metrics.kernels.ranking import Ranked, quantiles
+from metrics.planning import SIMULATIONS, chance_calibration_error, size_factor
+from metrics.pooling import LINKS, RandomEffects, over_repeats, random_effects
+from metrics.risk_groups import IncidenceCurve, by_prediction, incidence_curve, merge_small, still_followed
+from metrics.sample import Sample
+from metrics.scales import BOUNDS, Prediction
 
 KINDS = ("binary", "continuous", "survival", "categorical")
 
 __all__ = [
+    "BOUNDS",
     "CATALOGUE",
+    "CENSORED",
+    "COMPETING",
+    "EVENT",
     "KINDS",
+    "LINKS",
+    "NAMES",
+    "SIMULATIONS",
+    "CalibrationCurve",
+    "Design",
     "Estimate",
+    "Floats",
     "Given",
+    "IncidenceCurve",
     "InputError",
+    "Ints",
+    "Mask",
     "Metric",
+    "Prediction",
+    "Progress",
+    "RandomEffects",
+    "Ranked",
+    "Sample",
+    "Undefined",
     "applicable",
     "binary",
+    "bootstrap",
+    "by_prediction",
     "categorical",
+    "chance_calibration_error",
     "continuous",
     "genetics",
+    "incidence_curve",
+    "merge_small",
+    "over_repeats",
+    "quantiles",
+    "random_effects",
+    "rows_of_groups",
+    "size_factor",
+    "still_followed",
     "survival",
 ]
 __getattr__, __dir__ = exports(__name__, "binary", "survival", "continuous", "categorical")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from typing import Any
 
-from metrics.errors import InputError, Question
+from metrics.errors import InputError
 
 _OPEN_UNIT = (lambda value: 0 < value < 1, "above 0 and below 1")
 _UP_TO_ONE = (lambda value: 0 < value <= 1, "above 0 and at most 1")
@@ -45,7 +45,7 @@ class Given:
         for name, (is_allowed, expected) in _ALLOWED.items():
             value = getattr(self, name)
             if value is not None and not is_allowed(value):
-                raise InputError(f"The {name.replace('_', ' ')} must be {expected}, not {value}.", Question(name))
+                raise InputError(f"The {name.replace('_', ' ')} must be {expected}, not {value}.")
 
     @property
     def offers(self) -> frozenset[str]:

@@ -14,21 +14,21 @@ from metrics.survival.sample import SurvivalSample
 Ranking = TypeVar("Ranking", bound=BinarySample | ContinuousSample | SurvivalSample)
 
 
-def merge_small(sizes: Floats | Ints, least: float) -> Ints:
-    """For ordered cells of these sizes, each one's group when neighbours are merged until each holds `least`."""
+def merge_small(sizes: Floats | Ints, min_per_mark: float) -> Ints:
+    """For ordered cells of these sizes, each one's group when neighbours are merged until each holds `min_per_mark`."""
     running, ends, reached = np.cumsum(sizes), [], 0.0
-    while running[-1] - reached >= 2 * least:
-        end = int(np.searchsorted(running, reached + least))
+    while running[-1] - reached >= 2 * min_per_mark:
+        end = int(np.searchsorted(running, reached + min_per_mark))
         reached = running[end]
-        if running[-1] - reached >= least:
+        if running[-1] - reached >= min_per_mark:
             ends.append(end)
     return np.searchsorted(ends, np.arange(len(sizes)))
 
 
-def by_prediction(sample: Ranking, groups: int, least: int = 1) -> list[Ranking]:
-    """Groups of near-equal weight, from the lowest risk up, that split no tie and hold `least` individuals or more."""
+def by_prediction(sample: Ranking, groups: int, min_per_mark: int) -> list[Ranking]:
+    """Near-equal groups, from the lowest risk up, that split no tie and hold `min_per_mark` individuals or more."""
     group = sample.prediction.ranked.equal_groups(sample.design.weight, groups)
-    group = merge_small(np.bincount(group, sample.design.count), least)[group]
+    group = merge_small(np.bincount(group, sample.design.count), min_per_mark)[group]
     return [sample.subset(rows) for rows in rows_of_groups(group, int(group.max()) + 1)]  # type: ignore[misc]
 
 

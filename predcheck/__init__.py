@@ -5,8 +5,8 @@ from typing import Any
 
 # Imported on first use, so that `predcheck --help` does not wait for pandas.
 _HOMES = {
-    "evaluate": "predcheck.evaluation",
-    "Evaluation": "predcheck.evaluation",
+    "evaluate": "predcheck.api.evaluation",
+    "Evaluation": "predcheck.api.evaluation",
     "fit": "predcheck.fitting",
     "InputError": "metrics.errors",
 }

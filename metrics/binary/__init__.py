@@ -5,11 +5,52 @@
 0.5
 """
 
-from metrics.binary import calibration, ranking, threshold
+from metrics.binary import calibration, cuts, ranking, threshold
+from metrics.binary.confusion import Confusion
+from metrics.binary.curves import average_roc, precision_recall_curve, roc_curve
+from metrics.binary.cuts import Goal
+from metrics.binary.decisions import DecisionCurve, decision_curve, risk_grid
+from metrics.binary.ranking import Pairs, pairs
+from metrics.binary.recalibration import FOLDS, Recalibration, cross_validated
 from metrics.binary.sample import BinarySample
+from metrics.binary.threshold_table import (
+    CELLS,
+    RATES,
+    candidate_cuts,
+    coarse_cuts,
+    operating_points,
+    per_thousand,
+    round_grid,
+)
 from metrics.catalogue import CATALOGUE, Metric, exports
 
-__all__ = ["BinarySample", "calibration", "ranking", "threshold"]
+__all__ = [
+    "CELLS",
+    "FOLDS",
+    "RATES",
+    "BinarySample",
+    "Confusion",
+    "DecisionCurve",
+    "Goal",
+    "Pairs",
+    "Recalibration",
+    "average_roc",
+    "calibration",
+    "candidate_cuts",
+    "coarse_cuts",
+    "cross_validated",
+    "cuts",
+    "decision_curve",
+    "operating_points",
+    "pairs",
+    "per_thousand",
+    "precision_recall_curve",
+    "ranking",
+    "risk_grid",
+    "roc_curve",
+    "round_grid",
+    "threshold",
+]
 __getattr__, __dir__ = exports(__name__, "binary")
 
 

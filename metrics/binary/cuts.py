@@ -32,7 +32,7 @@ class Goal:
         if (name == "cost" and value > 0) or (name in ("sensitivity", "specificity") and 0 < value <= 1):
             return cls(name, value)
         raise InputError(
-            f"'{text}' is not a way to choose a cut. Give --cut youden, event_rate, sensitivity=0.9, specificity=0.9 "
+            f"'{text}' is not a way to choose a cut. Give youden, event_rate, sensitivity=0.9, specificity=0.9 "
             "or cost=4 (a miss is as bad as 4 false alarms)."
         )
 

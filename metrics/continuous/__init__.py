@@ -9,9 +9,10 @@ from metrics import binary
 from metrics.catalogue import exports, reduced
 from metrics.continuous import association, error, selection
 from metrics.continuous.sample import ContinuousSample
+from metrics.continuous.selection import Selection, places
 from metrics.given import Given
 
-__all__ = ["ContinuousSample", "association", "error", "selection"]
+__all__ = ["ContinuousSample", "Selection", "association", "error", "places", "selection"]
 __getattr__, __dir__ = exports(__name__, "continuous")
 
 

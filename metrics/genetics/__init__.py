@@ -1,5 +1,8 @@
 """The liability scale of binary traits, and the LR method for breeding values."""
 
 from metrics.genetics import liability, lr_method
+from metrics.genetics.liability import liability_heritability
+from metrics.genetics.population import as_population
+from metrics.genetics.threshold_model import ThresholdModel, normal_density
 
-__all__ = ["liability", "lr_method"]
+__all__ = ["ThresholdModel", "as_population", "liability", "liability_heritability", "lr_method", "normal_density"]

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-from predcheck.settings import AUTOMATIC, OPTIONS, PER_MODEL, Option
+from predcheck.options.settings import AUTOMATIC, OPTIONS, PER_MODEL, Option
+from predcheck.text.messages import with_flags
 
 REFUSED = 2
 _COMMANDS = {
@@ -23,7 +24,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def add_option(group: Any, option: Option) -> None:
-    """Values stay text here; `choices.with_options` converts them, as it does for Python and for settings files."""
+    """Values stay text here; `conversion.with_options` converts them, as it does for Python and for settings files."""
     if option.type is bool:
         group.add_argument(option.flag, action="store_true", default=argparse.SUPPRESS, help=option.help)
         return
@@ -75,12 +76,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         command, parser = import_module("predcheck.cli.dashboard"), _dashboard_parser()
     arguments = parser.parse_args(words)
 
-    from metrics.errors import InputError
+    from metrics import InputError
 
     try:
         command.run(arguments)
     except InputError as refusal:
-        print(refusal, file=sys.stderr)
+        print(with_flags(refusal.message), file=sys.stderr)
         return REFUSED
     except KeyboardInterrupt:
         return 130

@@ -5,9 +5,9 @@ from pathlib import Path
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from metrics.errors import InputError
+    from metrics import InputError
     from predcheck.dashboard import launch
-    from predcheck.sources import Source
+    from predcheck.samples.sources import Source
 
     if arguments.port is not None and not 0 < arguments.port < 65536:
         raise InputError("--port must be from 1 to 65535.")

@@ -3,7 +3,7 @@
 import argparse
 
 from predcheck.cli import add_option, chosen_options
-from predcheck.settings import OPTIONS
+from predcheck.options.settings import OPTIONS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,8 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from predcheck.api.evaluation import evaluate
     from predcheck.cli import printing
-    from predcheck.evaluation import evaluate
 
     evaluation = evaluate(arguments.file, join=arguments.join, settings=arguments.settings, **chosen_options(arguments))
     evaluation.analysis.progress = printing.terminal_progress()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from predcheck.cli import add_option, chosen_options
 from predcheck.fitting import HELP, SHARED_OPTIONS, fit
-from predcheck.settings import OPTIONS, Settings
+from predcheck.options.settings import OPTIONS, Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +41,7 @@ def _columns(text: str) -> list[str]:
 
 
 def _models(texts: list[str]) -> dict[str, list[str]]:
-    from metrics.errors import InputError
+    from metrics import InputError
     from predcheck.fitting.recipe import model_name
 
     models = {}
@@ -64,11 +64,11 @@ def _evaluate_command(path: str, settings: Settings) -> str:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from metrics.errors import InputError
+    from metrics import InputError
     from predcheck.cli import printing
     from predcheck.fitting.section import coefficient_table, fit_blocks
     from predcheck.sections.blocks import Text
-    from predcheck.spreadsheet_text import to_csv
+    from predcheck.text.spreadsheet import to_csv
 
     output = arguments.output
     if output and Path(output).suffix.lower() not in ("", ".csv", ".txt"):

@@ -8,17 +8,17 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from metrics import Estimate
-from metrics.binary.operating_points import CELLS
-from metrics.errors import InputError
-from metrics.intervals.bootstrap import Progress
-from predcheck import results, wording
-from predcheck.evaluation import Evaluation
-from predcheck.notes import rule_sign
+from metrics import Estimate, InputError, Progress
+from metrics.binary import CELLS
+from predcheck.analysis import results
+from predcheck.analysis.notes import rule_sign
+from predcheck.api.evaluation import Evaluation
 from predcheck.samples import Focus
 from predcheck.sections.blocks import Block, Cards, Download, Figure, Grid, Text, flattened
 from predcheck.sections.contents import SECTIONS, item, section_with
-from predcheck.spreadsheet_text import to_csv
+from predcheck.text import wording
+from predcheck.text.messages import with_flags
+from predcheck.text.spreadsheet import to_csv
 
 _PLACE = ("trait", "part", "group", "class")
 _SHOW_FOR = {"model": "model", "trait": "trait", "part": "part", "group": "group", "class": "of_class"}
@@ -49,7 +49,7 @@ def writing_files(*outputs: str | None, inputs: Sequence[str | None]) -> Iterato
 
 def _say(text: str = "") -> None:
     """A label from a file cannot send commands to the terminal."""
-    print(wording.printable(text))
+    print(wording.printable(with_flags(text)))
 
 
 def _print_rows(rows: Sequence[Sequence[Any]]) -> None:
@@ -98,7 +98,7 @@ def _print_json(document: Any) -> None:
 
 def _print_csv(evaluation: Evaluation, table: Any) -> None:
     sys.stdout.write(to_csv(table))
-    print(evaluation.reading, *evaluation.notes, sep="\n", file=sys.stderr)
+    print(evaluation.reading, *map(with_flags, evaluation.notes), sep="\n", file=sys.stderr)
 
 
 def print_results(evaluation: Evaluation, output_format: str) -> None:
@@ -118,12 +118,13 @@ def print_results(evaluation: Evaluation, output_format: str) -> None:
             "rule": evaluation.settings.rule,
             "reading": evaluation.reading,
         }
+        notes = list(map(with_flags, evaluation.notes))
         counts = {"rows_read": evaluation.rows_read, "rows_used": evaluation.rows_used}
-        _print_json(counts | about | {"results": rows, "comparisons": comparisons, "notes": evaluation.notes})
+        _print_json(counts | about | {"results": rows, "comparisons": comparisons, "notes": notes})
         return
     _say(f"{evaluation.reading}\n{evaluation.rows_used:,} of {evaluation.rows_read:,} rows used.")
     for note in evaluation.notes:
-        _say(f"Note: {note}")
+        _say("Note: " + note)
     _print_long_table(evaluation, rows)
     _print_long_table(evaluation, comparisons)
 

@@ -9,10 +9,10 @@ import streamlit as st
 from predcheck.dashboard import controls, drawing
 from predcheck.dashboard.controls import in_rows
 from predcheck.dashboard.workspace import Workspace
+from predcheck.options.settings import OPTIONS, per_model
 from predcheck.samples.classes import split_list
 from predcheck.samples.predictions import MEANINGS
 from predcheck.sections.view import View
-from predcheck.settings import OPTIONS, per_model
 from predcheck.tables import Table
 
 _MOST_LABELS = 50
@@ -32,7 +32,7 @@ def _per_model(workspace: Workspace, view: View | None) -> None:
         """The first horizon given is taken to be that of every model."""
         values = [settings.for_model(name, each) if settings.horizon or name == "scale" else value for each in models]
         values[model] = value
-        workspace.change(**{name: per_model(values)})
+        workspace.change_reading(**{name: per_model(values)})
 
     for model, name in enumerate(settings.prediction):
         meaning, horizon = st.columns([2.04, 1], vertical_alignment="bottom")
@@ -62,10 +62,10 @@ def _class_columns(workspace: Workspace, table: Table) -> None:
 
     def set_model(model: int, names: list[str]) -> None:
         listed = [*settings.prediction[:model], ",".join(names), *settings.prediction[model + 1 :]]
-        workspace.change(prediction=tuple(filter(None, listed)))
+        workspace.change_reading(prediction=tuple(filter(None, listed)))
 
     def set_outcome(names: list[str]) -> None:
-        workspace.change(outcome=",".join(names) or None, kind="categorical", prediction=settings.prediction)
+        workspace.change_reading(outcome=",".join(names) or None, kind="categorical", prediction=settings.prediction)
 
     help = "One column of classes, or a column of observed proportions for each class."
     controls.controlled(
@@ -89,7 +89,7 @@ def show(workspace: Workspace, table: Table, view: View | None) -> None:
     settings, columns, kind = workspace.settings, table.columns, workspace.settings.kind
 
     def field(name: str, among: Any = None, **options: Any) -> Callable[[], None]:
-        return partial(controls.setting, name, settings, workspace.change, among, **options)
+        return partial(controls.setting, name, settings, workspace.change_reading, among, **options)
 
     if kind == "categorical":
         in_rows(

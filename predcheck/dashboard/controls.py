@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from predcheck.settings import OPTIONS, Settings
-from predcheck.wording import exact
+from predcheck.options.settings import OPTIONS, Settings
+from predcheck.text.wording import exact
 
 Apply = Callable[..., None]
 

@@ -5,22 +5,23 @@ from functools import partial
 
 import streamlit as st
 
-from metrics.errors import InputError
-from predcheck.dashboard import column_form, controls, drawing, file_form, fit_tab, opening, workspaces
+from metrics import InputError
+from predcheck.analysis.notes import data_notes, reading_sentence
+from predcheck.dashboard import browsers, column_form, controls, drawing, file_form, fit_tab, opening
 from predcheck.dashboard.navigation import path_of
 from predcheck.dashboard.workspace import Workspace
-from predcheck.notes import data_notes, reading_sentence
 from predcheck.sections.blocks import Download, Grid, frame
 from predcheck.sections.view import View
 from predcheck.tables import Table
-from predcheck.wording import exact
+from predcheck.text.messages import Message
+from predcheck.text.wording import exact
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 5, 30, 40
 
 
 def _ask(workspace: Workspace, refusal: InputError) -> None:
     """Puts the answer to a refusal right beneath it, where the form has none in view."""
-    settings, question = workspace.settings, refusal.question
+    settings = workspace.settings
     if workspace.table() and not (settings.prediction and (settings.outcome or settings.whole)):
         wanted = ["the outcome"] * (not (settings.outcome or settings.whole)) + ["the predictions"] * (
             not settings.prediction
@@ -30,14 +31,17 @@ def _ask(workspace: Workspace, refusal: InputError) -> None:
         drawing.say(f"If they are in another file, use “Add a second file”.{fit}")
         return
     drawing.refusal(refusal)
-    if question and question.setting == "missing":
-        with st.container(horizontal=True):
-            for label, name in (("It means missing", "missing"), ("It is a real value", "keep")):
-                st.button(
-                    label, on_click=partial(workspace.change, **{name: (*getattr(settings, name), question.value)})
+    answers = {"missing": "It means missing", "keep": "It is a real value"}
+    with st.container(horizontal=True):
+        for named in dict.fromkeys(Message(refusal.message).named):
+            name = named.option
+            if name in answers and named.value is not None:
+                codes = (*getattr(settings, name), named.value)
+                st.button(answers[name], on_click=partial(workspace.change_reading, **{name: codes}))
+            elif name in ("date_order", "decimal", "join_decimal"):
+                controls.setting(
+                    name, settings, workspace.change_reading, placeholder="Choose", width=300, scope="asked"
                 )
-    elif question and question.setting in ("date_order", "decimal", "join_decimal"):
-        controls.setting(question.setting, settings, workspace.change, placeholder="Choose", width=300, scope="asked")
 
 
 def _account(view: View) -> None:
@@ -90,7 +94,7 @@ def _loaded(workspace: Workspace) -> None:
     with st.expander("Intervals and saved settings"):
         for column, name in zip(st.columns(3), ("level", "resamples", "seed"), strict=True):
             with column:
-                controls.setting(name, workspace.settings, workspace.change)
+                controls.setting(name, workspace.settings, workspace.change_reading)
         opening.saved_settings(workspace)
 
 
@@ -113,7 +117,7 @@ def _upload_tab(workspace: Workspace) -> None:
 
 
 def show() -> None:
-    workspace = workspaces.current()
+    workspace = browsers.current()
     upload, fit = st.tabs(["Upload", "Fit a model"], key="tabs-Data", on_change="rerun")
     with upload if upload.open else fit:
         _upload_tab(workspace) if upload.open else fit_tab.show(workspace)

@@ -1,34 +1,20 @@
 """Blocks on a page. Users' text reaches the page as escaped HTML, never as Markdown."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
-from metrics.errors import InputError
+from metrics import InputError
 from predcheck.dashboard import explorer
 from predcheck.figures import matplotlib_drawing
 from predcheck.figures.plotly_drawing import CONFIG, plotly_spec
 from predcheck.markup import block_html
 from predcheck.sections.blocks import Beside, Block, Cards, Download, Explorer, Figure, Grid, Text, flattened
-from predcheck.settings import OPTIONS
-from predcheck.spreadsheet_text import to_csv
+from predcheck.text.spreadsheet import to_csv
 
-_CONTROLS = {option.flag: option.label for option in OPTIONS.values()} | {"--join": "Add a second file"}
-_FLAG = re.compile(r"(?<![\w'-])--[a-z]+(?:-[a-z]+)*(=(?=\S))?")
 _MOST_ROWS_SHOWN = 300
-
-
-def in_dashboard_words(text: str) -> str:
-    """Messages name command-line options; here the same choices are controls."""
-    return _FLAG.sub(
-        lambda flag: (
-            f"“{_CONTROLS[name]}”{' ' * bool(flag[1])}" if (name := flag[0].rstrip("=")) in _CONTROLS else flag[0]
-        ),
-        text,
-    )
 
 
 def _html(*blocks: Text | Cards | Grid) -> None:
@@ -36,11 +22,11 @@ def _html(*blocks: Text | Cards | Grid) -> None:
 
 
 def say(text: str, role: str = "plain") -> None:
-    _html(Text(in_dashboard_words(text), role))
+    _html(Text(text, role))
 
 
 def refusal(error: InputError) -> None:
-    say(str(error), "refusal")
+    say(error.message, "refusal")
 
 
 def _csv(block: Grid | Figure | Download) -> bytes:
@@ -103,7 +89,7 @@ def draw(blocks: Iterable[Block], key: str, on_choice: explorer.OnChoice | None 
     for block in blocks:
         match block:
             case Text():
-                say(block.text, block.role) if block.role in ("doubt", "aside") else _html(block)
+                _html(block)
             case Cards() if block.cards:
                 _html(block)
             case Grid():

@@ -4,14 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from metrics.errors import InputError
+from metrics import InputError
 from predcheck.dashboard import controls, drawing, opening
 from predcheck.dashboard.controls import in_rows
 from predcheck.dashboard.workspace import Workspace
+from predcheck.options.settings import OPTIONS
 from predcheck.samples.columns import USUAL_MISSING
+from predcheck.samples.sources import READ_OPTIONS, Data, Source
 from predcheck.sections.blocks import Download
-from predcheck.settings import OPTIONS
-from predcheck.sources import READ_OPTIONS, Data, Source
 from predcheck.tables import Table, propose_join_columns, split_on
 
 _MOST_VALUES = 500
@@ -33,7 +33,7 @@ def _reading(workspace: Workspace, table: Table | None, prefix: str) -> None:
                     controls.setting,
                     prefix + name,
                     workspace.settings,
-                    workspace.change,
+                    workspace.change_reading,
                     sheets,
                     placeholder=shown,
                     label=label,
@@ -47,13 +47,13 @@ def _add_second(workspace: Workspace, source: Source) -> None:
     data = Data(workspace.data.first, source)
     on = propose_join_columns(*data.tables(workspace.settings))
     workspace.data = data
-    workspace.change(on=on)
+    workspace.change_reading(on=on)
 
 
 def _remove_second(workspace: Workspace) -> None:
     assert workspace.data
     workspace.data = Data(workspace.data.first)
-    workspace.change(on=None, where=(), **{f"join_{name}": None for name in READ_OPTIONS})
+    workspace.change_reading(on=None, where=(), **{f"join_{name}": None for name in READ_OPTIONS})
 
 
 def _join(workspace: Workspace, tables: list[Table]) -> None:
@@ -72,7 +72,7 @@ def _join(workspace: Workspace, tables: list[Table]) -> None:
         def match(side: int, name: str | None) -> None:
             pair = [first or tables[0].columns[0], second or tables[1].columns[0]]
             pair[side] = name or ""
-            workspace.change(on=name and "=".join(dict.fromkeys(pair)))
+            workspace.change_reading(on=name and "=".join(dict.fromkeys(pair)))
 
         labels = ("Match rows on", "Its ID column in the second file")
         in_rows(
@@ -109,7 +109,7 @@ def _filter(workspace: Workspace, tables: list[Table]) -> None:
         controls.setting(
             "where",
             workspace.settings,
-            workspace.change,
+            workspace.change_reading,
             [f"{column}={value}" for value in values],
             placeholder="All rows",
         )
@@ -127,12 +127,12 @@ def show(workspace: Workspace) -> None:
             _reading(workspace, tables[0] if tables else None, "")
         codes = [*USUAL_MISSING, "0"]
         fields = [
-            partial(controls.setting, name, settings, workspace.change, codes, accept_new_options=True)
+            partial(controls.setting, name, settings, workspace.change_reading, codes, accept_new_options=True)
             for name in ("missing", "keep")
         ]
         in_rows(
             fields
-            + [partial(controls.setting, "date_order", settings, workspace.change, placeholder="Detect")]
+            + [partial(controls.setting, "date_order", settings, workspace.change_reading, placeholder="Detect")]
             * bool(settings.entry)
         )
         _filter(workspace, tables)

@@ -9,8 +9,7 @@ from typing import Any
 
 import streamlit as st
 
-from metrics.errors import InputError
-from metrics.intervals.bootstrap import Progress
+from metrics import InputError, Progress
 from predcheck.dashboard import controls, drawing, opening
 from predcheck.dashboard.controls import in_rows
 from predcheck.dashboard.workspace import Workspace
@@ -21,12 +20,12 @@ from predcheck.fitting.procedure import fit_table
 from predcheck.fitting.recipe import MOST_FOLDS, Recipe
 from predcheck.fitting.result import Fit
 from predcheck.fitting.section import coefficient_table, fit_blocks
+from predcheck.options.settings import OPTIONS, Settings
 from predcheck.samples.columns import USUAL_MISSING
+from predcheck.samples.sources import Data, Source
 from predcheck.samples.strata import is_training
 from predcheck.sections.blocks import Block, Download
 from predcheck.sections.contents import SUMMARY
-from predcheck.settings import OPTIONS, Settings
-from predcheck.sources import Data, Source
 from predcheck.tables import Table
 
 _MOST_MODELS, _MOST_LABELS = 6, 50
@@ -38,13 +37,6 @@ _KINDS = {
 }
 _WAYS = {"holdout": "Rows set aside at random", "folds": "Cross-validation", "column": "Rows marked in a column"}
 _RIDGES = {"none": "None", "tuned": "Ridge, tuned for me", "given": "Ridge, of a size I give"}
-_IN_THIS_FORM = {
-    "(--ridge auto)": "(under “Penalty”)",
-    "--ridge": "“Penalty”",
-    "--categories": "“Treat as categories”",
-    "--train": "“Training rows have”",
-}
-
 Outcome = tuple[Fit, list[Block]] | InputError
 
 
@@ -210,10 +202,7 @@ def _attempt(table: Table, settings: Settings, recipe: Recipe, progress: Progres
         fit = fit_table(table, settings, recipe, lambda share: progress(0.7 * share))
         return fit, fit_blocks(fit, lambda share: progress(0.7 + 0.3 * share))
     except InputError as refusal:
-        message = str(refusal)
-        for flag, words in _IN_THIS_FORM.items():
-            message = message.replace(flag, words)
-        return InputError(message)
+        return InputError(refusal.message)
 
 
 def _fitted(workspace: Workspace, bench: _Bench, table: Table, upload: Settings) -> Outcome | None:

@@ -12,7 +12,7 @@ from contextlib import asynccontextmanager
 import pyarrow
 from streamlit import runtime
 
-from predcheck.dashboard import workspaces
+from predcheck.dashboard import browsers
 
 
 def release_memory() -> None:
@@ -30,16 +30,16 @@ async def _keep_house() -> None:
     """
     disconnected: set[str] = set()
     while True:
-        await asyncio.sleep(workspaces.HEARTBEAT_SECONDS)
+        await asyncio.sleep(browsers.HEARTBEAT_SECONDS)
         server = runtime.get_instance()
         before, disconnected = (
             disconnected,
-            {each for each in set(workspaces.SESSIONS) if not server.is_active_session(each)},
+            {each for each in set(browsers.SESSIONS) if not server.is_active_session(each)},
         )
         for session in before & disconnected:
             server.close_session(session)
-            workspaces.SESSIONS.discard(session)
-        if workspaces.sweep(time.monotonic()) or before:
+            browsers.SESSIONS.discard(session)
+        if browsers.sweep(time.monotonic()) or before:
             release_memory()
 
 
@@ -49,4 +49,4 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     task = asyncio.create_task(_keep_house())
     yield
     task.cancel()
-    workspaces.sweep(math.inf)
+    browsers.sweep(math.inf)

@@ -4,14 +4,14 @@ from pathlib import Path
 
 from streamlit.web import cli
 
-from predcheck.dashboard import workspaces
+from predcheck.dashboard import browsers
 from predcheck.dashboard.server import SITE
-from predcheck.sources import Source
+from predcheck.samples.sources import Source
 
 
 def launch(source: Source | None, port: int | None, host: str | None, open_browser: bool) -> None:
     if source:
-        workspaces.offer_to_first_browser(source)
+        browsers.offer_to_first_browser(source)
     options = [] if port is None else [f"--server.port={port}"]
     if not open_browser:
         options.append("--server.headless=true")

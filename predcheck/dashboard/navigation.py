@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from metrics.errors import InputError
-from predcheck.dashboard import drawing, progress, sidebar, workspaces
+from metrics import InputError
+from predcheck.dashboard import browsers, drawing, progress, sidebar
 from predcheck.dashboard.server import SITE
 from predcheck.dashboard.workspace import Workspace
 from predcheck.markup import STYLES
@@ -51,7 +51,7 @@ def run() -> None:
     st.set_page_config(layout="wide", initial_sidebar_state=250, page_icon=Path(__file__).with_name("icon.svg"))
     st.logo(Path(__file__).with_name("logo.svg"), icon_image=Path(__file__).with_name("icon.svg"))
     st.html(f"<style>{STYLES}{_FRAME_STYLES}</style>")
-    workspace = workspaces.current()
+    workspace = browsers.current()
     with st.spinner("Reading the data…"):
         workspace.read_arrivals()
         view = _view(workspace)
@@ -73,4 +73,4 @@ def run() -> None:
             drawing.refusal(message) if isinstance(message, InputError) else drawing.say(message, "doubt")
     page.run()
     progress.show(workspace.jobs)
-    workspaces.heartbeat()
+    browsers.heartbeat()

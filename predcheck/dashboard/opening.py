@@ -8,14 +8,14 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from metrics.errors import InputError
+from metrics import InputError
 from predcheck.dashboard import controls, drawing
 from predcheck.dashboard.controls import in_rows
 from predcheck.dashboard.workspace import Workspace
 from predcheck.examples import EXAMPLES, TEMPLATES, Example
-from predcheck.settings import Settings
-from predcheck.settings_file import Saved
-from predcheck.sources import READ_OPTIONS, Source
+from predcheck.options.settings import Settings
+from predcheck.options.settings_file import Saved
+from predcheck.samples.sources import READ_OPTIONS, Source
 
 _REFUSED = "refused file"
 
@@ -43,7 +43,7 @@ def _open(workspace: Workspace, source: Source, reading: Settings | None = None)
     try:
         workspace.open(source, reading)
     except InputError as refusal:
-        workspace.notes[_REFUSED] = source, reading or Settings(), str(refusal)
+        workspace.notes[_REFUSED] = source, reading or Settings(), refusal.message
 
 
 def refused_file(workspace: Workspace) -> None:

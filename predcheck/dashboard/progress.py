@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from predcheck.runner import Jobs
+from predcheck.analysis.jobs import Jobs
 
 
 @st.fragment(run_every=0.4)

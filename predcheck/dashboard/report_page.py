@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from predcheck import settings_file
-from predcheck.dashboard import controls, drawing, opening, workspaces
+from predcheck.dashboard import browsers, controls, drawing, opening
 from predcheck.dashboard.results_page import view_or_guidance
 from predcheck.dashboard.workspace import Workspace
+from predcheck.options import settings_file
 from predcheck.reports import FORMATS, build_report, reproduce
 from predcheck.sections.view import View
 from predcheck.tables import Table
@@ -27,10 +27,10 @@ def _report(workspace: Workspace, view: View) -> None:
         horizontal=True,
     )
     drawing.say(FORMATS[extension].contents(settings))
-    controls.setting("individual_data", settings, workspace.adjust)
+    controls.setting("individual_data", settings, workspace.set_options)
     if settings.threshold:
-        controls.setting("threshold_explored", settings, workspace.adjust)
-    content = analysis.slowly(
+        controls.setting("threshold_explored", settings, workspace.set_options)
+    content = analysis.in_background(
         ("report", extension, settings),
         "Writing the report",
         lambda progress: build_report(analysis.waiting(progress), extension),
@@ -49,7 +49,7 @@ def _report(workspace: Workspace, view: View) -> None:
 
 
 def show() -> None:
-    workspace = workspaces.current()
+    workspace = browsers.current()
     view = view_or_guidance(workspace)
     if view is None:
         return

@@ -5,18 +5,18 @@ from typing import Any
 
 import streamlit as st
 
-from metrics.errors import InputError
-from predcheck.choices import with_options
-from predcheck.dashboard import controls, drawing, opening, workspaces
+from metrics import InputError
+from predcheck.dashboard import browsers, controls, drawing, opening
 from predcheck.dashboard.navigation import path_of, sections_of
 from predcheck.dashboard.workspace import Workspace
+from predcheck.options.conversion import with_options
+from predcheck.options.settings import OPTIONS, PER_MODEL, Settings, per_model
 from predcheck.samples.strata import is_training
 from predcheck.sections.blocks import Text
 from predcheck.sections.contents import Section
 from predcheck.sections.groups import forest_metrics
 from predcheck.sections.selection import candidate_count
 from predcheck.sections.view import View
-from predcheck.settings import OPTIONS, PER_MODEL, Settings, per_model
 
 
 def view_or_guidance(workspace: Workspace) -> View | None:
@@ -56,11 +56,11 @@ def _chosen(workspace: Workspace, choice: dict[str, Any]) -> None:
     )
     if "threshold" in choice:
         thresholds = _for_this_model(view, "threshold", checked.for_model("threshold", 0), _models_share_units(view))
-        workspace.adjust(threshold=thresholds, cut=None, threshold_explored=True)
+        workspace.set_options(threshold=thresholds, cut=None, threshold_explored=True)
     elif "cut" in choice:
-        workspace.adjust(threshold=(), cut=checked.cut, threshold_explored=False)
+        workspace.set_options(threshold=(), cut=checked.cut, threshold_explored=False)
     else:
-        workspace.adjust(**{name: getattr(checked, name) for name in choice.keys() & {"prevalence", "top"}})
+        workspace.set_options(**{name: getattr(checked, name) for name in choice.keys() & {"prevalence", "top"}})
 
 
 def _is_relevant(name: str, section: Section, view: View) -> bool:
@@ -84,18 +84,18 @@ def _control(workspace: Workspace, name: str, view: View) -> None:
         labels = {key: metric.label for key, metric in forest_metrics(view).items()}
         shown = view.settings.group_metric if view.settings.group_metric in labels else next(iter(labels))
         controls.choose(
-            "Metric", name, shown, labels, lambda key: workspace.adjust(group_metric=key), help=OPTIONS[name].help
+            "Metric", name, shown, labels, lambda key: workspace.set_options(group_metric=key), help=OPTIONS[name].help
         )
     elif name in PER_MODEL:
         option, shared = OPTIONS[name], name == "horizon" and len(view.settings.horizon) <= 1
 
         def changed(value: Any) -> None:
-            workspace.adjust(**{name: _for_this_model(view, name, value, shared)})
+            workspace.set_options(**{name: _for_this_model(view, name, value, shared)})
 
         value = view.settings.for_model(name, view.focus.model)
         controls.number(option.label, f"setting-{name}", value, changed, option.type, help=option.help)
     else:
-        controls.setting(name, view.settings, workspace.adjust)
+        controls.setting(name, view.settings, workspace.set_options)
 
 
 def _controls(workspace: Workspace, names: list[str], view: View) -> None:
@@ -119,7 +119,7 @@ def _section(workspace: Workspace, section: Section, view: View) -> None:
 
 
 def show(title: str) -> None:
-    workspace = workspaces.current()
+    workspace = browsers.current()
     view = view_or_guidance(workspace)
     if view is None:
         return

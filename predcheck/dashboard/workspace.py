@@ -6,17 +6,17 @@ from dataclasses import replace
 from threading import Lock
 from typing import Any
 
-from metrics.errors import InputError
-from predcheck.analysis import Analysis
+from metrics import InputError
+from predcheck.analysis.core import Analysis
+from predcheck.analysis.jobs import Jobs
+from predcheck.options.settings import Settings
 from predcheck.proposal import propose
 from predcheck.proposal.revising import revised
-from predcheck.runner import Jobs
 from predcheck.samples import Focus
+from predcheck.samples.sources import Data, Source
 from predcheck.sections.blocks import Block
 from predcheck.sections.contents import Section
 from predcheck.sections.view import View
-from predcheck.settings import Settings
-from predcheck.sources import Data, Source
 from predcheck.tables import Table
 
 _PAGES_KEPT = 24
@@ -56,7 +56,7 @@ class Workspace:
                 except InputError as refusal:
                     self.messages.append(refusal)
 
-    def shed(self) -> None:
+    def free_results(self) -> None:
         """Free all that can be computed again."""
         self.jobs.restart()
         self.data = self.data and Data(self.data.first, self.data.second)
@@ -118,7 +118,7 @@ class Workspace:
                 pages.popitem(last=False)
         return blocks
 
-    def adjust(self, **changes: Any) -> None:
+    def set_options(self, **changes: Any) -> None:
         """Change settings from a results page. A value that is refused changes nothing, so the page stays usable."""
         try:
             if self.data:
@@ -126,7 +126,7 @@ class Workspace:
         except InputError as refusal:
             self.messages.append(refusal)
 
-    def change(self, **changes: Any) -> None:
+    def change_reading(self, **changes: Any) -> None:
         """Change how the data are read, and with it the proposals that follow from that."""
         if self.data:
             self.settings = revised(self.settings, changes, self.chosen, self.table)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from importlib.resources import files
 
-from predcheck.settings import Settings
-from predcheck.sources import Data, Source
+from predcheck.options.settings import Settings
+from predcheck.samples.sources import Data, Source
 
 _DIABETES = "Data: 442 patients of Efron, Hastie, Johnstone and Tibshirani (2004), as shipped with scikit-learn."
 _SIMULATED = "Simulated data."

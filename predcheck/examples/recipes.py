@@ -12,7 +12,7 @@ from sklearn.datasets import load_diabetes
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.model_selection import KFold, PredefinedSplit, cross_val_predict
 
-from metrics.categorical.sample import from_liability
+from metrics.categorical import from_liability
 
 _FOLDS = KFold(10, shuffle=True, random_state=1)
 

@@ -1,13 +1,11 @@
-"""Many rows as few marks. With `least` above 1, every mark stands for at least that many individuals."""
+"""Many rows as few marks. With `min_per_mark` above 1, every mark stands for at least that many individuals."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from metrics.arrays import Floats, Ints, rows_of_groups
-from metrics.binary.operating_points import round_grid
-from metrics.intervals.design import Design
-from metrics.risk_groups import merge_small
+from metrics import Design, Floats, Ints, merge_small, rows_of_groups
+from metrics.binary import round_grid
 from predcheck.figures.chart import Density, Layer, Look, Points
 
 Namer = Callable[[Ints], list[str]]
@@ -35,37 +33,37 @@ def _bin_of(values: Floats, edges: Floats) -> Ints:
 
 
 def histogram(
-    values: Floats, design: Design, edges: Floats, least: int, share: Floats | float = 1.0
+    values: Floats, design: Design, edges: Floats, min_per_mark: int, share: Floats | float = 1.0
 ) -> tuple[Floats, Floats]:
     """Edges, and the share of the weight per original bin. `share` is how much of each row belongs here."""
     position, weight = _bin_of(values, edges), design.weight * share
     totals = np.bincount(position, weight, len(edges) - 1) / (weight.sum() or 1)
-    if least == 1:
+    if min_per_mark == 1:
         return edges, totals
     people = np.bincount(position, design.count * (weight > 0), len(edges) - 1)
-    if people.sum() < least:
+    if people.sum() < min_per_mark:
         return edges[:1], totals[:0]
-    group = merge_small(people, least)
+    group = merge_small(people, min_per_mark)
     starts = np.flatnonzero(np.diff(group, prepend=-1))
     return np.append(edges[starts], edges[-1]), np.bincount(group, totals) / np.bincount(group)
 
 
-def sorted_groups(values: Floats, count: Floats, groups: int, least: int) -> list[Ints]:
-    """Rows in rising order of value, in at most `groups` runs of `least` individuals or more."""
-    if count.sum() < least:
+def sorted_groups(values: Floats, count: Floats, groups: int, min_per_mark: int) -> list[Ints]:
+    """Rows in rising order of value, in at most `groups` runs of `min_per_mark` individuals or more."""
+    if count.sum() < min_per_mark:
         return []
     order = np.argsort(values)
-    run = merge_small(count[order], max(least, np.ceil(count.sum() / groups)))
+    run = merge_small(count[order], max(min_per_mark, np.ceil(count.sum() / groups)))
     return [order[rows] for rows in rows_of_groups(run, int(run[-1]) + 1)]
 
 
-def group_means(x: Floats, y: Floats, design: Design, least: int) -> tuple[Floats, Floats]:
+def group_means(x: Floats, y: Floats, design: Design, min_per_mark: int) -> tuple[Floats, Floats]:
     """Means of neighbours in the plane: strips along x, each cut along y."""
-    side = int(np.clip(np.sqrt(design.n / least), 1, 40))
+    side = int(np.clip(np.sqrt(design.n / min_per_mark), 1, 40))
     cells = [
         strip[rows]
-        for strip in sorted_groups(x, design.count, side, least)
-        for rows in sorted_groups(y[strip], design.count[strip], 2 * side, least)
+        for strip in sorted_groups(x, design.count, side, min_per_mark)
+        for rows in sorted_groups(y[strip], design.count[strip], 2 * side, min_per_mark)
     ]
     means = [[np.average(values[rows], weights=design.count[rows]) for rows in cells] for values in (x, y)]
     return np.array(means[0]), np.array(means[1])
@@ -91,10 +89,16 @@ def _bulk_edges(values: Floats) -> Floats:
     return np.linspace(max(low - margin, values.min()), min(high + margin, values.max()), _CELLS + 1)
 
 
-def cloud(name: str, x: Floats, y: Floats, design: Design, look: Look, namer: Namer | None, least: int) -> list[Layer]:
+def cloud(
+    name: str, x: Floats, y: Floats, design: Design, look: Look, namer: Namer | None, min_per_mark: int
+) -> list[Layer]:
     """A point for each row; for many rows their density, with points where they are sparse."""
-    if least > 1:
-        return [Points(f"Means of {least} or more", *group_means(x, y, design, least), look, size=6, opacity=0.6)]
+    if min_per_mark > 1:
+        return [
+            Points(
+                f"Means of {min_per_mark} or more", *group_means(x, y, design, min_per_mark), look, size=6, opacity=0.6
+            )
+        ]
     layers: list[Layer] = []
     if len(x) > MOST_POINTS and np.ptp(x) and np.ptp(y):
         x_edges, y_edges = _bulk_edges(x), _bulk_edges(y)

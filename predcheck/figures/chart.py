@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from metrics.arrays import Floats
+from metrics import Floats
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,11 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from metrics.arrays import Floats
-from metrics.binary import BinarySample
-from metrics.binary.curves import precision_recall_curve, roc_curve
-from metrics.binary.decision_curve import DecisionCurve
-from metrics.binary.operating_points import candidate_cuts, coarse_cuts
+from metrics import Floats
+from metrics.binary import BinarySample, DecisionCurve, candidate_cuts, coarse_cuts, precision_recall_curve, roc_curve
 from predcheck.figures.binning import bin_edges, histogram
 from predcheck.figures.chart import GREY, NEUTRAL, UNIT, Axis, Bars, Chart, Layer, Line, Look, Rule, diagonal
 
@@ -23,17 +20,19 @@ class Series:
     sample: BinarySample
 
 
-def visible_cuts(sample: BinarySample, rule: str, least: int, keep: float | None = None, points: int = 2000) -> Floats:
+def visible_cuts(
+    sample: BinarySample, rule: str, min_per_mark: int, keep: float | None = None, points: int = 2000
+) -> Floats:
     """The thresholds that a curve or a slider passes through, always including `keep`."""
-    if least > 1:
+    if min_per_mark > 1:
         # The same steps whatever the `points`: two different sets, side by side, would isolate individuals.
-        return coarse_cuts(sample, candidate_cuts(sample, rule), rule, least, keep)
+        return coarse_cuts(sample, candidate_cuts(sample, rule), rule, min_per_mark, keep)
     cuts = candidate_cuts(sample, rule, points)
     return cuts if keep is None else np.union1d(cuts, [keep])
 
 
-def roc_line(series: Series, least: int = 1, keep: float | None = None, rule: str = "ge", points: int = 600) -> Line:
-    cuts = visible_cuts(series.sample, rule, least, keep, points)
+def roc_line(series: Series, min_per_mark: int, keep: float | None = None, rule: str = "ge", points: int = 600) -> Line:
+    cuts = visible_cuts(series.sample, rule, min_per_mark, keep, points)
     return Line(series.name, *roc_curve(series.sample, cuts, rule), series.look)
 
 
@@ -42,23 +41,25 @@ def roc_chart(layers: Sequence[Layer]) -> Chart:
     return Chart(x, y, [diagonal("Coin toss"), *layers], height=440)
 
 
-def precision_recall_chart(series: Series, least: int = 1, keep: float | None = None, rule: str = "ge") -> Chart:
-    curve = precision_recall_curve(series.sample, visible_cuts(series.sample, rule, least, keep), rule)
+def precision_recall_chart(series: Series, min_per_mark: int, keep: float | None = None, rule: str = "ge") -> Chart:
+    curve = precision_recall_curve(series.sample, visible_cuts(series.sample, rule, min_per_mark, keep), rule)
     chance = Rule("No information (the event rate)", y=float(series.sample.event_rate.value))
     x, y = Axis("Recall (sensitivity)", UNIT, percent=True), Axis("Precision (PPV)", UNIT, percent=True)
     return Chart(x, y, [chance, Line(series.name, *curve, series.look, steps=True)], height=420)
 
 
-def class_bars(sample: BinarySample, values: Floats, look: Look, least: int, edges: Floats | None = None) -> list[Bars]:
+def class_bars(
+    sample: BinarySample, values: Floats, look: Look, min_per_mark: int, edges: Floats | None = None
+) -> list[Bars]:
     """Each class's share per bin: events upwards, the others downwards."""
     edges = bin_edges(values) if edges is None else edges
-    with_event = histogram(values, sample.design, edges, least, sample.observed)
-    without_edges, without = histogram(values, sample.design, edges, least, 1 - sample.observed)
+    with_event = histogram(values, sample.design, edges, min_per_mark, sample.observed)
+    without_edges, without = histogram(values, sample.design, edges, min_per_mark, 1 - sample.observed)
     return [Bars(WITH_EVENT, *with_event, look), Bars(WITHOUT_EVENT, without_edges, -without, Look(GREY))]
 
 
-def distribution_chart(series: Series, threshold: float | None = None, least: int = 1) -> Chart:
-    bars = class_bars(series.sample, series.sample.prediction.values, series.look, least)
+def distribution_chart(series: Series, threshold: float | None, min_per_mark: int) -> Chart:
+    bars = class_bars(series.sample, series.sample.prediction.values, series.look, min_per_mark)
     cut = [] if threshold is None else [Rule("Threshold", x=threshold)]
     return Chart(Axis(series.name), Axis("Share of each class", ticks=()), [*bars, *cut], height=280)
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
-from predcheck.wording import printable
+from predcheck.text.wording import printable
 
 FONT, PLACEHOLDERS = "DejaVu Sans", "Last Resort"
 LINE_HEIGHT = 1.3

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from metrics.arrays import Floats
+from metrics import Floats
 from predcheck.figures.chart import GREY, Axis, Bars, Chart, Density, Layer, Line, Look, Points, Rule, padded
 from predcheck.figures.lettering import FONT, Lettering
 from predcheck.figures.sheet import GRID_INK, GUIDE_INK, INK, Sheet

@@ -3,9 +3,8 @@
 import numpy as np
 from scipy import special
 
-from metrics.arrays import Floats
+from metrics import Design, Floats
 from metrics.continuous import ContinuousSample
-from metrics.intervals.design import Design
 from predcheck.figures.binning import Namer, bin_edges, cloud, histogram, representatives, sorted_groups
 from predcheck.figures.chart import GREY, GUIDE, Axis, Bars, Chart, Layer, Line, Look, Points, Rule, diagonal, padded
 
@@ -22,12 +21,12 @@ def _span(layers: list[Layer], axis: str) -> tuple[float, float]:
 def scatter_chart(
     sample: ContinuousSample,
     look: Look,
-    namer: Namer | None = None,
-    least: int = 1,
+    namer: Namer | None,
+    min_per_mark: int,
     titles: tuple[str, str] = ("Predicted", "Observed"),
 ) -> Chart:
     """With the line of equality, and the regression line where there is one."""
-    layers = cloud("Rows", sample.predicted, sample.observed, sample.design, look, namer, least)
+    layers = cloud("Rows", sample.predicted, sample.observed, sample.design, look, namer, min_per_mark)
     across, up, moments = _span(layers, "x"), _span(layers, "y"), sample.moments
     layers.append(diagonal("Equal", *across))
     if moments.predicted_variance.value:
@@ -36,26 +35,26 @@ def scatter_chart(
     return Chart(Axis(titles[0], padded(*across)), Axis(titles[1], padded(*up)), layers)
 
 
-def residual_chart(sample: ContinuousSample, look: Look, namer: Namer | None = None, least: int = 1) -> Chart:
-    layers = cloud("Rows", sample.predicted, sample.residuals, sample.design, look, namer, least)
+def residual_chart(sample: ContinuousSample, look: Look, namer: Namer | None, min_per_mark: int) -> Chart:
+    layers = cloud("Rows", sample.predicted, sample.residuals, sample.design, look, namer, min_per_mark)
     return Chart(Axis("Predicted"), Axis(_RESIDUAL), [*layers, Rule("No error", y=0)])
 
 
-def histogram_chart(title: str, values: Floats, design: Design, look: Look, least: int = 1) -> Chart:
-    bars = Bars("Rows", *histogram(values, design, bin_edges(values), least), look, in_legend=False)
+def histogram_chart(title: str, values: Floats, design: Design, look: Look, min_per_mark: int) -> Chart:
+    bars = Bars("Rows", *histogram(values, design, bin_edges(values), min_per_mark), look, in_legend=False)
     return Chart(Axis(title), Axis("Share of rows", percent=True), [bars], height=320)
 
 
-def residual_histogram(sample: ContinuousSample, look: Look, least: int = 1) -> Chart:
-    return histogram_chart(_RESIDUAL, sample.residuals, sample.design, look, least)
+def residual_histogram(sample: ContinuousSample, look: Look, min_per_mark: int) -> Chart:
+    return histogram_chart(_RESIDUAL, sample.residuals, sample.design, look, min_per_mark)
 
 
-def qq_chart(sample: ContinuousSample, look: Look, least: int = 1) -> Chart:
+def qq_chart(sample: ContinuousSample, look: Look, min_per_mark: int) -> Chart:
     design, order = sample.design, np.argsort(sample.residuals)
     residuals, weight = sample.residuals[order], design.weight[order]
     normal = special.ndtri((np.cumsum(weight) - weight / 2) / design.total)
-    if least > 1:
-        runs = sorted_groups(residuals, design.count[order], 400, least)
+    if min_per_mark > 1:
+        runs = sorted_groups(residuals, design.count[order], 400, min_per_mark)
         normal, residuals = (np.array([values[rows].mean() for rows in runs]) for values in (normal, residuals))
     shown = representatives(normal, residuals, 200)
     ends = np.array([normal.min(initial=-1), normal.max(initial=1)])

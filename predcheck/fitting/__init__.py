@@ -45,12 +45,12 @@ def fit(
     "auto" to tune one. Rows are split by the column `split`, into `folds`, or else by a `holdout` of 0.2. The other
     options, such as `outcome`, `time`, `cluster` and `seed`, are those of `evaluate`.
     """
-    from metrics.errors import InputError
-    from predcheck.choices import with_options
+    from metrics import InputError
     from predcheck.fitting.procedure import fit_table
     from predcheck.fitting.recipe import Recipe, model_name
-    from predcheck.settings import Settings
-    from predcheck.sources import Data, Source
+    from predcheck.options.conversion import with_options
+    from predcheck.options.settings import Settings
+    from predcheck.samples.sources import Data, Source
 
     settings = with_options(Settings(), options)
     if unknown := [name for name in options if name not in SHARED_OPTIONS]:

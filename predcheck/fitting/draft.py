@@ -4,13 +4,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from metrics.errors import InputError
+from metrics import InputError
 from predcheck.fitting import SHARED_OPTIONS
 from predcheck.fitting.recipe import TUNED, USUAL_HOLDOUT, Recipe, model_name
+from predcheck.options.settings import Settings
+from predcheck.options.settings_file import without_absent_columns
 from predcheck.proposal import propose
 from predcheck.samples.outcomes import kind_of
-from predcheck.settings import Settings
-from predcheck.settings_file import without_absent_columns
 from predcheck.tables import Table
 
 _FROM_THE_UPLOAD = ("date_order", "level", "resamples")

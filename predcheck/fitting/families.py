@@ -19,6 +19,7 @@ from metrics.kernels.newton import maximise
 from metrics.kernels.ranking import Ranked
 from metrics.kernels.regression import logistic
 from predcheck.fitting.predictors import Predictor
+from predcheck.text.messages import naming
 
 # Information below this, for each row, means a likelihood that rises for ever.
 _FLAT = 1e-10
@@ -192,7 +193,7 @@ class Cox(Family):
         if not event_times[0] <= self.horizon <= self.time.max():
             raise InputError(
                 f"The training rows say nothing of the risk by time {self.horizon:g}: their first event is at "
-                f"{event_times[0]:g}, and their follow-up ends at {self.time.max():g}. Change --horizon."
+                f"{event_times[0]:g}, and their follow-up ends at {self.time.max():g}. " + naming("Change {horizon}.")
             )
         steps = self._sets.by_time(self._sets.term_weight / self._sets.sum_at_risk(np.exp(linear)))
         baseline = steps[event_times <= self.horizon].sum()

@@ -11,7 +11,8 @@ from metrics.intervals.bootstrap import Progress
 from predcheck.fitting.families import Family, Solution
 from predcheck.fitting.predictors import Coding, Predictor, refuse_identifiers
 from predcheck.fitting.splits import Units
-from predcheck.wording import quoted
+from predcheck.text.messages import naming
+from predcheck.text.wording import quoted
 
 TUNING_FOLDS = 5
 _PENALTIES_PER_ROW = np.logspace(2, -4, 19)
@@ -29,16 +30,16 @@ class _Rotated:
         coefficients = len(self.coding.names) + family.intercepts
         if not penalised and coefficients >= len(rows):
             raise InputError(
-                f"There are {coefficients:,} coefficients to fit on {len(rows):,} training rows. Use fewer predictors, "
-                "or a ridge penalty (--ridge auto)."
+                f"There are {coefficients:,} coefficients to fit on {len(rows):,} training rows. "
+                + naming("Use fewer predictors, or a penalty ({ridge}).")
             )
         scores, sizes, axes = np.linalg.svd(self.coding.design(rows), full_matrices=False)
         real = sizes > _COLLINEAR * sizes[0]
         if not (penalised or real.all()):
             involved = [name for name, part in zip(self.coding.names, axes[-1], strict=True) if abs(part) > 1e-5]
             raise InputError(
-                f"{quoted(involved)} are collinear: on the training rows, any of them follows from the rest. Leave one "
-                "out, or use a ridge penalty (--ridge auto)."
+                f"{quoted(involved)} are collinear: on the training rows, any of them follows from the rest. "
+                + naming("Leave one out, or use a penalty ({ridge}).")
             )
         # Without a penalty the axes may be rescaled, so that overlapping predictors are not mistaken for separation.
         lengths = sizes[real] if penalised else np.full(len(sizes), np.sqrt(len(rows)))
@@ -82,7 +83,9 @@ def _tuned_penalty(
     for number in range(TUNING_FOLDS):
         kept = fold != number
         if kept.all() or not kept.any() or family.take(rows[kept]).obstacle():
-            raise InputError("There are too few training rows, clusters or events to tune a penalty. Give --ridge one.")
+            raise InputError(
+                naming("There are too few training rows, clusters or events to tune a penalty. Give {ridge} one.")
+            )
         rotated, solution = _Rotated(predictors, family, rows[kept], penalised=True), None
         design = rotated.coding.design(rows)
         for step, penalty in enumerate(_PENALTIES_PER_ROW):
@@ -94,17 +97,17 @@ def _tuned_penalty(
 
 
 def _no_solution(predictors: Sequence[Predictor], family: Family, rows: Ints, penalised: bool) -> InputError:
-    remedy = "a larger ridge penalty" if penalised else "a ridge penalty (--ridge auto)"
+    remedy = "a larger ridge penalty" if penalised else naming("a penalty ({ridge})")
     outcomes = family.take(rows)
     for predictor in predictors:
         if cause := outcomes.separation(predictor, rows):
             return InputError(
                 f"The fit has no finite solution (separation): {cause}. Leave that predictor out, merge rare "
-                f"categories, or use {remedy}."
+                "categories, or use " + remedy + "."
             )
     return InputError(
         "The fit does not converge. Most likely the predictors together tell some training rows' outcomes perfectly "
-        f"(separation). Use fewer predictors, or {remedy}."
+        "(separation). Use fewer predictors, or " + remedy + "."
     )
 
 

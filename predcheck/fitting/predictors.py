@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metrics.arrays import Floats, Ints, Mask
-from metrics.errors import InputError
+from metrics import Floats, InputError, Ints, Mask
 from predcheck.samples.columns import Columns
 from predcheck.tables import Table
+from predcheck.text.messages import naming
 
 MOST_COEFFICIENTS = 2000
 MOST_CELLS = 20_000_000
@@ -48,7 +48,7 @@ def read_predictor(columns: Columns, name: str, marked: bool) -> Predictor:
     except InputError as refusal:
         if table.is_numeric(name, missing):
             raise
-        raise InputError(f"{refusal} If its values are labels, name it with --categories.", refusal.question) from None
+        raise InputError(refusal.message + naming(" If its values are labels, name it with {categories}.")) from None
 
 
 def refuse_identifiers(predictors: Sequence[Predictor], rows: Ints) -> None:

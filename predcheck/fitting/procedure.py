@@ -5,23 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from metrics.arrays import Floats, Ints, Mask
-from metrics.errors import InputError
-from metrics.intervals.bootstrap import Progress
-from metrics.kernels.life_table import COMPETING, EVENT
-from predcheck import choices
+from metrics import COMPETING, EVENT, Floats, InputError, Ints, Mask, Progress
 from predcheck.fitting.families import Cox, Family, Linear, Logistic
 from predcheck.fitting.model import Model, learn
 from predcheck.fitting.predictors import Predictor, read_predictor
 from predcheck.fitting.recipe import Recipe
 from predcheck.fitting.result import Fit, Fitted
 from predcheck.fitting.splits import Split, Units, split_rows
+from predcheck.options import conversion
+from predcheck.options.settings import Settings
 from predcheck.samples import outcomes
 from predcheck.samples.columns import Columns
-from predcheck.settings import Settings
 from predcheck.tables import Table
-from predcheck.tables.wording import count
-from predcheck.wording import quoted
+from predcheck.text.messages import naming
+from predcheck.text.wording import count, quoted
 
 
 def _read_outcome(columns: Columns, outcome: str) -> Family:
@@ -31,7 +28,7 @@ def _read_outcome(columns: Columns, outcome: str) -> Family:
     if settings.kind == "binary":
         return Logistic(outcomes.binary_outcome(columns, outcome)[0] == 1)
     if settings.kind != "survival":
-        raise InputError("There is no model here for several classes. Choose another --kind or outcome.")
+        raise InputError(naming("There is no model here for several classes. Choose another {kind} or outcome."))
     follow_up = outcomes.follow_up(columns, outcome)
     if competing := [code for code, role in follow_up.roles.items() if role == COMPETING]:
         raise InputError(
@@ -51,7 +48,7 @@ def _read_predictors(columns: Columns, recipe: Recipe) -> list[list[Predictor]]:
         if name and table.resolve(name) in used:
             raise InputError(f"'{name}' is the {role}, so it cannot be a predictor too. Leave it out.")
     if unused := sorted(marked - used.keys()):
-        raise InputError(f"--categories names {quoted(unused)}, which no model has as a predictor.")
+        raise InputError(naming("{categories} names ") + f"{quoted(unused)}, which no model has as a predictor.")
     read = {name: read_predictor(columns, name, name in marked) for name in used}
     return [[read[name] for name in names] for names in models]
 
@@ -101,7 +98,7 @@ class _Procedure:
                 models.append(learn(predictors, self.family, rows, self.recipe.penalty, self.units, self._report))
             except InputError as refusal:
                 which = f"'{name}'" if len(self.predictors) > 1 else "the model"
-                raise InputError(f"Cannot fit {which}{place}. {refusal}") from None
+                raise InputError(f"Cannot fit {which}{place}. " + refusal.message) from None
             self.constant |= dict.fromkeys(models[-1].coding.constant)
             self._fits_done += 1
         return models
@@ -146,10 +143,10 @@ class _Procedure:
 @np.errstate(all="ignore")
 def fit_table(table: Table, settings: Settings, recipe: Recipe, progress: Progress | None = None) -> Fit:
     if settings.outcome is None:
-        raise InputError("Name the column to predict with --outcome.")
+        raise InputError(naming("Name the column to predict with {outcome}."))
     if len(settings.horizon) > 1:
-        raise InputError("Give one --horizon, for all the models.")
-    choices.check(replace(settings, prediction=("predicted",)))
+        raise InputError(naming("Give one {horizon}, for all the models."))
+    conversion.check(replace(settings, prediction=("predicted",)))
     chosen = replace(settings, kind=outcomes.kind_of(table, settings))
     procedure = _Procedure(table, chosen, recipe, settings.outcome, progress or (lambda _: None))
     models, predictions, held_out = procedure.run()

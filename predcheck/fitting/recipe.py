@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from metrics.errors import InputError
+from metrics import InputError
+from predcheck.text.messages import naming
 
 TUNED = "auto"
 USUAL_HOLDOUT = 0.2
@@ -55,15 +56,17 @@ class Recipe:
         """From values as a person writes them."""
         named = tuple((str(name).strip(), _names(columns)) for name, columns in models.items())
         if not named or not all(columns for _, columns in named):
-            raise InputError("Name each model's predictors with --predictors.")
+            raise InputError(naming("Name each model's predictors with {predictors}."))
         if not all(name for name, _ in named):
             raise InputError("A model has an empty name. Give it one.")
         if ridge not in (None, TUNED) and not 0 <= _number(ridge) < math.inf:
-            raise InputError(f"--ridge must be {TUNED} or a penalty of 0 or more, not {ridge!r}.")
+            raise InputError(naming("{ridge} must be ") + f"{TUNED} or a penalty of 0 or more, not {ridge!r}.")
         if holdout is not None and not 0 < _number(holdout) < 1:
-            raise InputError(f"--holdout must be a share between 0 and 1, such as {USUAL_HOLDOUT}, not {holdout!r}.")
+            raise InputError(
+                naming("{holdout} must be a share between 0 and 1, such as ") + f"{USUAL_HOLDOUT}, not {holdout!r}."
+            )
         if folds is not None and not (2 <= _number(folds) <= MOST_FOLDS and _number(folds).is_integer()):
-            raise InputError(f"--folds must be a whole number from 2 to {MOST_FOLDS:,}, not {folds!r}.")
+            raise InputError(naming("{folds} must be a whole number from 2 to ") + f"{MOST_FOLDS:,}, not {folds!r}.")
         return cls(
             named,
             _names(categories),

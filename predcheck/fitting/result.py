@@ -7,23 +7,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from metrics.arrays import Floats, Mask
-from predcheck import results
-from predcheck.analysis import Analysis
-from predcheck.evaluation import Evaluation
+from metrics import Floats, Mask
+from predcheck.analysis import results
+from predcheck.analysis.core import Analysis
+from predcheck.api.evaluation import Evaluation
 from predcheck.fitting.families import Family
 from predcheck.fitting.model import Model
 from predcheck.fitting.predictors import Predictor
 from predcheck.fitting.recipe import Recipe
 from predcheck.fitting.splits import TEST, TRAIN, Split
+from predcheck.options.settings import FILE, OPTIONS, Settings
 from predcheck.samples.columns import Columns
+from predcheck.samples.sources import Data, Source
 from predcheck.samples.study import names_in
-from predcheck.settings import FILE, OPTIONS, Settings
-from predcheck.sources import Data, Source
 from predcheck.tables import Table
 from predcheck.tables.names import name_key
-from predcheck.tables.wording import count
-from predcheck.wording import listing
+from predcheck.text.wording import count, listing
 
 if TYPE_CHECKING:
     import pandas as pd

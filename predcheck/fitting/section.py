@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from metrics.intervals.bootstrap import Progress
-from predcheck import wording
+from metrics import Progress
 from predcheck.fitting.result import Fit
 from predcheck.samples.strata import is_training
 from predcheck.sections.blocks import Block, Grid, Term, Text
 from predcheck.sections.summary import training_and_test
 from predcheck.sections.view import View
+from predcheck.text import wording
 
 _FREEDOM = Term(
     "Degrees of freedom",

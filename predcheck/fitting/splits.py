@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metrics.arrays import Ints, Mask
-from metrics.errors import InputError
+from metrics import InputError, Ints, Mask
 from predcheck.fitting.recipe import USUAL_HOLDOUT, Recipe
 from predcheck.samples.columns import Columns
 from predcheck.samples.strata import is_training
-from predcheck.wording import percent, quoted
+from predcheck.text.messages import naming
+from predcheck.text.wording import percent, quoted
 
 TRAIN, TEST = "train", "test"
 
@@ -55,7 +55,9 @@ def _by_column(columns: Columns, name: str, train: str | None) -> Split:
     only = named[0] if len(named) == 1 else None
     code = only if train is None else labels.find(train)
     if code is None:
-        raise InputError(f"Column '{name}' holds {quoted(labels.names)}. Say which marks training rows with --train.")
+        raise InputError(
+            f"Column '{name}' holds {quoted(labels.names)}. " + naming("Say which marks training rows with {train}.")
+        )
     description = f"Training rows are those with '{labels.names[code]}' in '{name}'; the others are test rows."
     return Split(description, labels.codes == code, column=name if code == only else None)
 
@@ -63,11 +65,11 @@ def _by_column(columns: Columns, name: str, train: str | None) -> Split:
 def split_rows(columns: Columns, recipe: Recipe, units: Units) -> Split:
     settings = columns.settings
     if sum(way is not None for way in (settings.split, recipe.holdout, recipe.folds)) > 1:
-        raise InputError("Give only one of --split, --holdout and --folds.")
+        raise InputError(naming("Give only one of {split}, {holdout} and {folds}."))
     if settings.split:
         return _by_column(columns, settings.split, recipe.train)
     if recipe.train is not None:
-        raise InputError("--train names a value of a column. Name that column with --split.")
+        raise InputError(naming("{train} names a value of a column. Name that column with {split}."))
     places, what = units.shuffled(), f"clusters of '{settings.cluster}'" if settings.cluster else "rows"
     number, parts = int(places.max()) + 1, recipe.folds or 2
     if number < parts:

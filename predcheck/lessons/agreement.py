@@ -9,7 +9,7 @@ from predcheck.figures.chart import Axis, Bars, Chart, Line, Points, group_look,
 from predcheck.figures.residuals import scatter_chart
 from predcheck.lessons.lesson import Control, Lesson, answer, metric_card, value_of
 from predcheck.sections.blocks import Block, Figure
-from predcheck.wording import number
+from predcheck.text.wording import number
 
 _ROWS, _MEAN = 200, 10.0
 _PARTS = {"mse_bias": "Shift", "mse_slope": "Wrong slope", "mse_noise": "Scatter"}
@@ -22,7 +22,7 @@ def _simulate(random: np.random.Generator, shift: float, inflation: float, gap: 
     honest = ContinuousSample.of(observed, _MEAN + deviation, groups=group)
     sample = ContinuousSample.of(observed, _MEAN + shift + inflation * deviation, groups=group)
 
-    chart = scatter_chart(sample, model_look(0))
+    chart = scatter_chart(sample, model_look(0), namer=None, min_per_mark=1)
     looks = [group_look(0), group_look(1)] if gap else [model_look(0)] * 2
     clouds = [
         Points(name, sample.predicted[own], observed[own], looks[index], size=5, opacity=0.7, in_legend=bool(gap))

@@ -6,7 +6,7 @@ from metrics.continuous import ContinuousSample
 from predcheck.figures.chart import GREY, GUIDE, Axis, Chart, Layer, Line, Look, Points, Rule, model_look
 from predcheck.lessons.lesson import Control, Lesson, answer, metric_card, plain_card
 from predcheck.sections.blocks import Block, Figure
-from predcheck.wording import number
+from predcheck.text.wording import number
 
 _SETS, _SETS_DRAWN, _HIGHEST_DEGREE = 1000, 12, 14
 

@@ -9,7 +9,7 @@ from predcheck.figures.chart import Line, model_look
 from predcheck.figures.discrimination import Series, roc_chart, roc_line
 from predcheck.lessons.lesson import Control, Lesson, answer, metric_card, value_of
 from predcheck.sections.blocks import Block, Figure
-from predcheck.wording import number
+from predcheck.text.wording import number
 
 _PEOPLE = 5000
 _MEAN_LOG_ODDS = -1.0
@@ -27,7 +27,7 @@ def _simulate(random: np.random.Generator, shift: float, stretch: float, spread:
     distorted = BinarySample.of(event, _MEAN_LOG_ODDS + shift + stretch * deviation, scale="logit")
     both = [Series("True risks", model_look(0), true), Series("Distorted", model_look(1), distorted)]
     calibration = calibration_chart([_calibration_line(each) for each in both])
-    roc = roc_chart([roc_line(each, points=200) for each in both])
+    roc = roc_chart([roc_line(each, min_per_mark=1, points=200) for each in both])
     faults = ["too high" if value_of("oe_ratio", distorted) < 1 else "too low"] * (shift != 0)
     faults += ["too extreme" if stretch > 1 else "too timid"] * (stretch != 1)
     auc = number(value_of("auc", distorted))

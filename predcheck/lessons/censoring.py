@@ -6,7 +6,7 @@ from metrics.survival import SurvivalSample
 from predcheck.figures.chart import GREY, Axis, Chart, Layer, Line, Look, Points, model_look
 from predcheck.lessons.lesson import RIGHT, WRONG, Control, Lesson, answer, metric_card, plain_card
 from predcheck.sections.blocks import Block, Figure
-from predcheck.wording import whole
+from predcheck.text.wording import whole
 
 _NAMES = "ABCDEFGHIJKL"
 _UNKNOWN = Look(GREY, marker="diamond")

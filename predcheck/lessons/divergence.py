@@ -3,12 +3,12 @@
 import numpy as np
 from scipy import special
 
-from metrics.arrays import Floats
+from metrics import Floats
 from metrics.categorical import CategoricalSample
 from predcheck.figures.chart import GREY, Axis, Bars, Chart, Layer, Line, Look, Points, Rule, model_look
 from predcheck.lessons.lesson import Control, Lesson, answer, metric_card, plain_card, value_of
 from predcheck.sections.blocks import Block, Figure
-from predcheck.wording import number
+from predcheck.text.wording import number
 
 _CLASSES = ("Mild", "Moderate", "Severe")
 _TRUE_SHARES = (0.5, 0.3, 0.2)

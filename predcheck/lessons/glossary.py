@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from metrics import CATALOGUE, Metric
 from predcheck.sections.blocks import Text
-from predcheck.wording import listing
+from predcheck.text.wording import listing
 
 NOTATION = (
     "In the formulas, y is observed and p predicted, and q is the observed share of a class. TP, FP, FN and TN are the "

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from metrics import CATALOGUE, Given
-from metrics.sample import Sample
-from predcheck import wording
+from metrics import CATALOGUE, Given, Sample
 from predcheck.figures.chart import Look, model_look
 from predcheck.sections.blocks import Beside, Block, Card, Cards, Figure, Term, Text
 from predcheck.sections.view import term
+from predcheck.text import wording
 
 # Low enough for the question, both pictures and the numbers to share a projector's 768 pixels.
 _FIGURE_HEIGHT = 310

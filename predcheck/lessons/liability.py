@@ -4,11 +4,11 @@ import numpy as np
 from scipy import special
 
 from metrics.binary import BinarySample
-from metrics.genetics.threshold_model import ThresholdModel, normal_density
+from metrics.genetics import ThresholdModel, normal_density
 from predcheck.figures.chart import GREY, NEUTRAL, Axis, Bars, Chart, Layer, Line, Look, Points, Rule, model_look
 from predcheck.lessons.lesson import Control, Lesson, answer, metric_card, value_of
 from predcheck.sections.blocks import Block, Figure
-from predcheck.wording import number
+from predcheck.text.wording import number
 
 _EACH_CLASS = 5000
 _MOST_HERITABLE = 80

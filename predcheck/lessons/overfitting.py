@@ -6,7 +6,7 @@ from metrics.continuous import ContinuousSample
 from predcheck.figures.chart import Axis, Chart, Layer, Line, Points, Rule, diagonal, model_look
 from predcheck.lessons.lesson import Control, Lesson, answer, metric_card, value_of
 from predcheck.sections.blocks import Block, Figure
-from predcheck.wording import number
+from predcheck.text.wording import number
 
 _MOST_USELESS, _TEST_ROWS, _MOST_ROWS = 50, 1000, 300
 _LOOKS = {"Training": model_look(0), "Test": model_look(1)}

@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from metrics.binary import BinarySample
-from metrics.binary.ranking import pairs
+from metrics.binary import BinarySample, pairs
 from predcheck.figures.chart import GREY, Axis, Chart, Look, Points, model_look
 from predcheck.figures.discrimination import Series, roc_chart, roc_line
 from predcheck.lessons.lesson import RIGHT, WRONG, Control, Lesson, answer, metric_card, plain_card
 from predcheck.sections.blocks import Block, Figure
-from predcheck.wording import whole
+from predcheck.text.wording import whole
 
 
 def _simulate(random: np.random.Generator, people: int, separation: float, rounding: float) -> list[Block]:
@@ -35,7 +34,7 @@ def _simulate(random: np.random.Generator, people: int, separation: float, round
         Points(name, across[order == sign], up[order == sign], look, size=min(14, 110 / people))
         for name, sign, look in (("Right", 1, RIGHT), ("Wrong", -1, WRONG), ("Tied", 0, Look(GREY, marker="diamond")))
     ]
-    curve = replace(roc_line(Series("ROC curve", Look(GREY), sample)), in_legend=False)
+    curve = replace(roc_line(Series("ROC curve", Look(GREY), sample), min_per_mark=1), in_legend=False)
     roc = replace(roc_chart([]), layers=[curve, *cells])
     ties = ", and each tie counts half" if counts.tied else ""
     return answer(

@@ -8,7 +8,7 @@ from predcheck.figures.chart import GREY, Axis, Bars, Chart, Layer, Look, Points
 from predcheck.figures.discrimination import Series, roc_chart, roc_line
 from predcheck.lessons.lesson import Control, Lesson, answer, metric_card, value_of
 from predcheck.sections.blocks import Block, Figure
-from predcheck.wording import per_100
+from predcheck.text.wording import per_100
 
 _EACH_CLASS = 4000
 _EDGES = np.arange(-4, 7.01, 0.25)
@@ -31,7 +31,7 @@ def _simulate(random: np.random.Generator, prevalence: float, threshold: float, 
     ]
     people = Chart(Axis("Test result"), Axis("People in 1,000"), [*layers, Rule("Threshold", x=threshold)])
     point = Points("Threshold", [1 - specificity], [sensitivity], model_look(1), size=12)
-    roc = roc_chart([roc_line(Series("The test", model_look(0), sample), points=200), point])
+    roc = roc_chart([roc_line(Series("The test", model_look(0), sample), min_per_mark=1, points=200), point])
     takeaway = "No one is flagged" if np.isnan(ppv) else f"Of 100 people flagged, {per_100(ppv)} are ill"
     return answer(
         f"{takeaway}. Prevalence moves the PPV, but not the ROC curve.",

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
 
+from predcheck.options.settings import LABELS
 from predcheck.sections.blocks import Card, Cards, Grid, Term, Text
+from predcheck.text.messages import with_labels
 
 
 def _read(*names: str) -> str:
@@ -21,7 +23,7 @@ _LONG_TABLE = 60
 def text_html(text: str, is_label: bool = True) -> str:
     """A label's tooltip can be reached by keyboard; a value's only by pointer, or a table would be all stops."""
     if not (isinstance(text, Term) and text.tip):
-        return escape(text)
+        return escape(with_labels(text, LABELS))
     tip, attributes = escape(text.tip), 'class="term" tabindex="0"' if is_label else 'class="tip"'
     return f'<span {attributes} data-tip="{tip}" aria-description="{tip}">{escape(text)}</span>'
 

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from metrics.errors import InputError
+from metrics import InputError
+from predcheck.options.settings import Settings
 from predcheck.proposal.clues import looked_at
 from predcheck.proposal.outcome import about_the_outcome, likely_outcome
 from predcheck.proposal.predictions import about_the_predictions, likely_predictions, likely_whole
 from predcheck.proposal.roles import likely_roles
-from predcheck.settings import Settings
 from predcheck.tables import Table
 
 

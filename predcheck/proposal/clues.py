@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from metrics.arrays import Floats
+from metrics import Floats
 from predcheck.tables import Labels, Table
 
 _ROWS_LOOKED_AT = 4000

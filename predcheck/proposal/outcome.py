@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from predcheck.options.settings import Settings
 from predcheck.proposal.clues import (
     BOOKKEEPING,
     CENSORED,
@@ -21,7 +22,6 @@ from predcheck.proposal.clues import (
 )
 from predcheck.proposal.predictions import class_columns
 from predcheck.samples.outcomes import MOST_CLASSES, usual_event
-from predcheck.settings import Settings
 from predcheck.tables import Labels, Table
 
 _MISSING_CODE = re.compile(r"-9+")

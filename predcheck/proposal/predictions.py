@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
+from predcheck.options.settings import Settings, per_model
 from predcheck.proposal.clues import (
     BOOKKEEPING,
     COVARIATE,
@@ -13,7 +14,6 @@ from predcheck.proposal.clues import (
 )
 from predcheck.samples.classes import class_named_in
 from predcheck.samples.outcomes import DAYS_IN
-from predcheck.settings import Settings, per_model
 from predcheck.tables import Table
 
 _MOST_MODELS = 6

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from predcheck.choices import with_options
+from predcheck.options.conversion import with_options
+from predcheck.options.settings import FILE, OPTIONS, PER_MODEL, Settings, per_model
+from predcheck.options.settings_file import without_absent_columns
 from predcheck.proposal import propose
-from predcheck.settings import FILE, OPTIONS, PER_MODEL, Settings, per_model
-from predcheck.settings_file import without_absent_columns
 from predcheck.tables import Table
 
 _PREDICTED = ("prediction", "whole")

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-from metrics.errors import InputError
-from predcheck.analysis import Analysis
+from metrics import InputError
+from predcheck.analysis.core import Analysis
+from predcheck.options.settings import Settings
 from predcheck.reports.privacy import privacy_sentence
 from predcheck.reports.progress import Stages
-from predcheck.settings import Settings
 
 
 @dataclass(frozen=True)

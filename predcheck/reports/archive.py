@@ -3,13 +3,13 @@
 import io
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
-from predcheck.analysis import Analysis
+from predcheck.analysis.core import Analysis
 from predcheck.figures.matplotlib_drawing import COLUMN_WIDTHS, image, pdf_pages
 from predcheck.reports.long_tables import comparisons_table, csv_bytes, results_table
 from predcheck.reports.outline import Outline
 from predcheck.reports.progress import Stages
 from predcheck.sections.blocks import Figure, frame
-from predcheck.wording import printable
+from predcheck.text.wording import printable
 
 
 def _width(figure: Figure) -> float:

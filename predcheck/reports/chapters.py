@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
-from predcheck.analysis import Analysis
+from predcheck.analysis.core import Analysis
 from predcheck.reports.privacy import groups_are_ids, smallest_group
 from predcheck.reports.progress import Stages
 from predcheck.samples import Focus
@@ -70,9 +70,9 @@ def strata(analysis: Analysis) -> list[View]:
     """Each trait's test parts, or all its parts where none is a test part."""
     cells = [(trait, part) for trait, part, group in analysis.study.cells if group is None]
     tested = {trait for trait, part in cells if not is_training(part)}
-    least = smallest_group(analysis.settings)
+    min_per_mark = smallest_group(analysis.settings)
     return [
-        View(analysis, Focus(0, trait, part), least)
+        View(analysis, Focus(0, trait, part), min_per_mark)
         for trait, part in cells
         if trait not in tested or not is_training(part)
     ]
@@ -84,7 +84,7 @@ def place_of(view: View) -> str:
 
 
 def _is_too_small(stratum: View) -> bool:
-    return stratum.sample.design.n < stratum.least
+    return stratum.sample.design.n < stratum.min_per_mark
 
 
 def views_for(name: str, stratum: View) -> list[View]:
@@ -113,7 +113,9 @@ def _summaries(views: list[View], earlier: list[Chapter]) -> list[Block]:
     for block in (block for chapter in earlier for block in chapter.blocks):
         if isinstance(block, Grid) and block.name == "traits":
             last.pop(_wording(block), None)
-    withheld = Text(f"Curves and plots are left out, since there are fewer than {views[0].least} individuals.", "aside")
+    withheld = Text(
+        f"Curves and plots are left out, since there are fewer than {views[0].min_per_mark} individuals.", "aside"
+    )
     return [blocks[position] for position in sorted(last.values())] + [withheld] * _is_too_small(views[0])
 
 

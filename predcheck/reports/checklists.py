@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from predcheck.analysis import Analysis
+from predcheck.analysis.core import Analysis
 from predcheck.sections.blocks import Block, Grid, Text, frame
 
 METHODS, REPEATING = "Statistical methods", "Repeating this analysis"

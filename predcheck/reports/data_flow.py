@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from predcheck import notes, wording
-from predcheck.analysis import Analysis
+from predcheck.analysis import notes
+from predcheck.analysis.core import Analysis
+from predcheck.analysis.results import size_of
 from predcheck.reports.chapters import place_of
 from predcheck.reports.privacy import shown_settings
-from predcheck.results import size_of
 from predcheck.samples import Focus
 from predcheck.sections.blocks import Block, Grid, Text, frame
 from predcheck.sections.view import View
+from predcheck.text import wording
 
 
 def _steps(analysis: Analysis) -> Iterator[tuple[str, float]]:

@@ -2,21 +2,21 @@
 
 from typing import TYPE_CHECKING, Any
 
-from predcheck import results
-from predcheck.analysis import Analysis
+from predcheck.analysis import results
+from predcheck.analysis.core import Analysis
 from predcheck.reports.privacy import groups_are_ids, smallest_group
 from predcheck.reports.progress import Stages
-from predcheck.spreadsheet_text import to_csv
+from predcheck.text.spreadsheet import to_csv
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 def _without_small_groups(analysis: Analysis, rows: list[dict[str, Any]], columns: tuple[str, ...]) -> "pd.DataFrame":
-    least, are_ids = smallest_group(analysis.settings), groups_are_ids(analysis.settings)
-    kept = [row for row in rows if row["group"] is None or (row["n"] >= least and not are_ids)]
+    min_per_mark, are_ids = smallest_group(analysis.settings), groups_are_ids(analysis.settings)
+    kept = [row for row in rows if row["group"] is None or (row["n"] >= min_per_mark and not are_ids)]
     if len(kept) < len(rows):
-        note = f"Groups of fewer than {least} individuals are listed only with --individual-data."
+        note = f"Groups of fewer than {min_per_mark} individuals are listed only with --individual-data."
         kept.append(dict.fromkeys(columns) | {"note": note})
     return results.as_frame(kept, columns)
 

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator
 from importlib.metadata import PackageNotFoundError, version
 
 from metrics import CATALOGUE, Metric
-from metrics.binary.operating_points import CELLS
-from predcheck import wording
-from predcheck.analysis import Analysis, Request
-from predcheck.notes import rule_sign
+from metrics.binary import CELLS
+from predcheck.analysis.core import Analysis, Request
+from predcheck.analysis.notes import rule_sign
 from predcheck.reports.chapters import place_of, strata, views_for
 from predcheck.samples.predictions import MEANINGS
 from predcheck.sections.selection import STARTING_TOP
 from predcheck.sections.threshold import event_phrase, threshold_origin
 from predcheck.sections.view import View
+from predcheck.text import wording
 
 _LEAD_INS = {
     "discrimination": "Ranking (discrimination) was measured by",

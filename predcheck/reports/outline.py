@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from predcheck import wording
-from predcheck.analysis import Analysis
+from predcheck.analysis.core import Analysis
 from predcheck.reports import checklists
 from predcheck.reports.chapters import Chapter, result_chapters, strata
 from predcheck.reports.data_flow import data_flow
@@ -15,6 +14,7 @@ from predcheck.reports.progress import Stages
 from predcheck.reports.reproduce import command_line, python_call
 from predcheck.reports.tooltips import glossary
 from predcheck.sections.blocks import Block, Download, Figure, Grid, Text, flattened
+from predcheck.text import wording
 
 Item = Grid | Figure | Download
 HALF_WIDTH, FIGURE_WIDTH, FULL_WIDTH = 82.0, 105.0, 170.0

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from predcheck.analysis import Analysis
+from predcheck.analysis.core import Analysis
+from predcheck.options.settings import Settings
 from predcheck.sections.view import SMALLEST_GROUP
-from predcheck.settings import Settings
 from predcheck.tables.filtering import split_filter
 from predcheck.tables.names import name_key
 

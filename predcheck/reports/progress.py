@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from metrics.intervals.bootstrap import Progress
+from metrics import Progress
 
 Step = TypeVar("Step")
 

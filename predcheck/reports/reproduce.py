@@ -5,9 +5,9 @@ import shlex
 from collections.abc import Iterator
 from typing import Any
 
-from predcheck.analysis import Analysis
-from predcheck.settings import AUTOMATIC, Settings
-from predcheck.sources import Source
+from predcheck.analysis.core import Analysis
+from predcheck.options.settings import AUTOMATIC, Settings
+from predcheck.samples.sources import Source
 from predcheck.tables import Table
 
 _BARE = re.compile(r"[A-Za-z0-9_./=+-]+")

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from predcheck import wording
 from predcheck.sections.blocks import Block, Cards, Grid, Term, flattened, frame
+from predcheck.text import wording
 
 
 def _terms(blocks: Iterable[Block]) -> Iterator[str]:

@@ -6,14 +6,14 @@ import json
 from html import escape
 from importlib.resources import files
 
-from predcheck.analysis import Analysis
+from predcheck.analysis.core import Analysis
 from predcheck.figures.matplotlib_drawing import image
 from predcheck.markup import EXPLORER_SCRIPT, EXPLORER_STYLES, STYLES, block_html
 from predcheck.reports.outline import Outline, figure_width
 from predcheck.reports.progress import Stages
 from predcheck.reports.tooltips import footnote
 from predcheck.sections.blocks import Beside, Block, Download, Explorer, Figure, Grid, Text
-from predcheck.wording import printable
+from predcheck.text.wording import printable
 
 _ROWS_KEPT_TOGETHER = 12
 _COLUMNS_ON_ONE_LINE = 4

@@ -11,14 +11,14 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
-from predcheck.analysis import Analysis
+from predcheck.analysis.core import Analysis
 from predcheck.figures.matplotlib_drawing import image
 from predcheck.reports import word_tables
 from predcheck.reports.outline import FULL_WIDTH, Outline, figure_width
 from predcheck.reports.progress import Stages
 from predcheck.reports.tooltips import footnote
 from predcheck.sections.blocks import Beside, Block, Cards, Download, Explorer, Figure, Grid, Text
-from predcheck.wording import printable
+from predcheck.text.wording import printable
 
 _BLACK, _GREY, _AMBER = "000000", "555555", "8A4B00"
 # Size, bold, colour, and the space before and after, in points.

@@ -8,7 +8,7 @@ from xml.sax.saxutils import escape
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-from predcheck.wording import printable
+from predcheck.text.wording import printable
 
 CELL, STRONG_CELL, SMALL_CELL = "Table Text", "Table Heading", "Table Remark"
 _TWIPS_PER_MM = 1440 / 25.4

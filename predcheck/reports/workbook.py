@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from xlsxwriter import Workbook
 
-from metrics.errors import InputError
-from predcheck.analysis import Analysis
+from metrics import InputError
+from predcheck.analysis.core import Analysis
 from predcheck.reports.long_tables import comparisons_table, results_table
 from predcheck.reports.outline import Outline
 from predcheck.reports.progress import Stages

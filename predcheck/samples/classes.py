@@ -5,12 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from metrics.arrays import Floats
-from metrics.categorical.sample import from_liability, misses_one, rescaled
-from metrics.errors import InputError
+from metrics import Floats, InputError
+from metrics.categorical import from_liability, misses_one, rescaled
 from predcheck.samples.columns import Columns
-from predcheck.tables.wording import count
-from predcheck.wording import quoted
+from predcheck.text.messages import naming
+from predcheck.text.wording import count, quoted
 
 
 def split_list(text: str) -> list[str]:
@@ -59,8 +58,10 @@ def _names_of_classes(columns: Columns, outcome: list[str]) -> list[str]:
     matched = [class_named_in(column, present) for column in split_list(settings.prediction[0])]
     if None in matched or len(set(matched)) < max(len(matched), 2):
         raise InputError(
-            f"The names of the prediction columns do not say which of the classes {quoted(present)} each is for. Give "
-            "one column for each class, joined by commas, and list their classes in that order with --classes.",
+            f"The names of the prediction columns do not say which of the classes {quoted(present)} each is for. "
+            + naming(
+                "Give one column for each class, joined by commas, and list their classes in that order with {classes}."
+            ),
         )
     return [name for name in matched if name]
 
@@ -70,18 +71,22 @@ def observed_classes(columns: Columns, column: str) -> tuple[Floats, list[str]]:
     outcome = [column] if columns.table.has(column) else split_list(column)
     classes = _names_of_classes(columns, outcome)
     if len({name.casefold() for name in classes}) < max(len(classes), 2):
-        raise InputError("--classes must list two or more classes, each once.")
+        raise InputError(naming("{classes} must list two or more classes, each once."))
     if len(outcome) > 1:
         if len(outcome) != len(classes):
-            raise InputError(f"There are {len(outcome)} columns of proportions, but --classes lists {len(classes)}.")
+            raise InputError(
+                f"There are {len(outcome)} "
+                + naming("columns of proportions, but {classes} lists ")
+                + f"{len(classes)}."
+            )
         return _distributions(columns, outcome), classes
     labels = columns.labels(column)
     observed = np.column_stack([labels.codes == labels.find(name) for name in classes])
     if (stray := (labels.codes >= 0) & (observed.sum(axis=1) != 1)).any():
         raise InputError(
             f"Column '{column}' has '{labels.names[labels.codes[stray.argmax()]]}' in "
-            f"{columns.table.name_rows(stray, column)}, which is not one of the classes {quoted(classes)}. Correct it, "
-            "change --classes, or name it with --missing."
+            f"{columns.table.name_rows(stray, column)}, which is not one of the classes {quoted(classes)}. "
+            + naming("Correct it, change {classes}, or name it with {missing}.")
         )
     return observed.astype(float), classes
 
@@ -92,7 +97,9 @@ def _thresholds(text: str, classes: int) -> list[float]:
     except ValueError:
         thresholds = []
     if len(thresholds) != classes - 1 or not (np.isfinite(thresholds).all() and (np.diff(thresholds) > 0).all()):
-        raise InputError(f"--liability-thresholds must be {classes - 1} rising numbers for {classes} classes.")
+        raise InputError(
+            naming("{liability_thresholds} must be ") + f"{classes - 1} rising numbers for {classes} classes."
+        )
     return thresholds
 
 
@@ -102,15 +109,17 @@ def class_probabilities(columns: Columns, prediction: str, classes: list[str]) -
     names = split_list(prediction)
     if len(names) != len(classes):
         raise InputError(
-            f"There are {len(classes)} classes, so --prediction needs as many columns of probabilities, joined by "
-            f"commas; '{prediction}' has {len(names)}. For a liability, give --liability-thresholds."
+            f"There are {len(classes)} classes, so each prediction needs as many columns of probabilities, "
+            f"joined by commas; '{prediction}' has {len(names)}. "
+            + naming("For a liability, give {liability_thresholds}.")
         )
     matched = [class_named_in(name, classes) for name in names]
     if not columns.settings.classes and set(matched) == set(classes):
         names = [names[matched.index(name)] for name in classes]
     elif set(matched) == set(classes) and matched != classes:
         raise InputError(
-            f"The columns {quoted(names)} are named for the classes in another order than --classes gives "
-            f"({quoted(classes)}). Put both in the same order."
+            f"The columns {quoted(names)} "
+            + naming("are named for the classes in another order than {classes} gives ")
+            + f"({quoted(classes)}). Put both in the same order."
         )
     return _distributions(columns, names)

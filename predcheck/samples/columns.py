@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metrics.arrays import Floats, Ints, Mask
-from metrics.errors import InputError, Question
-from predcheck.settings import Settings
+from metrics import Floats, InputError, Ints, Mask
+from predcheck.options.settings import Settings
 from predcheck.tables import Labels, Numbers, Table
 from predcheck.tables.numbers import MISSING_CODES
-from predcheck.tables.wording import count
-from predcheck.wording import exact
+from predcheck.text.messages import naming
+from predcheck.text.wording import count, exact
 
 USUAL_MISSING = tuple(str(code) for code in sorted(MISSING_CODES, reverse=True))
 
@@ -46,7 +45,7 @@ class Columns:
     def refuse(self, wrong: Mask, column: str, values: Floats, cause: str) -> None:
         if wrong.any():
             first = exact(values[wrong.argmax()]) + (" and more like it" if wrong.sum() > 1 else "")
-            raise InputError(f"Column '{column}' has {first} in {self.table.name_rows(wrong, column)}, {cause}")
+            raise InputError(f"Column '{column}' has {first} in {self.table.name_rows(wrong, column)}, " + cause)
 
     def numbers(self, column: str) -> Numbers:
         numbers = self.table.numbers(column, self.settings.missing, self.settings.keep)
@@ -56,7 +55,10 @@ class Columns:
     def non_negative(self, column: str, what: str) -> Floats:
         values = self.numbers(column).values
         self.refuse(
-            values < 0, column, values, f"but {what} cannot be negative. Correct it, or name it with --missing."
+            values < 0,
+            column,
+            values,
+            f"but {what} cannot be negative. " + naming("Correct it, or name it with {missing}."),
         )
         return values
 
@@ -66,9 +68,10 @@ class Columns:
         for code in USUAL_MISSING:
             if code in labels.names and labels.find(code) not in kept:
                 raise InputError(
-                    f"Column '{column}' has {code} in {self.table.name_rows(labels.codes == labels.find(code), column)}"
-                    f", which often means missing. Give --missing={code} if it does, or --keep={code} if it is real.",
-                    Question("missing", code),
+                    f"Column '{column}' has {code} in "
+                    f"{self.table.name_rows(labels.codes == labels.find(code), column)}, which often means "
+                    "missing. "
+                    + naming("Give {missing} if it does, or {keep} if it is real.", missing=code, keep=code),
                 )
         self._need(labels.codes < 0, column)
         return labels

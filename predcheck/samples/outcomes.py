@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metrics.arrays import Floats, Ints
-from metrics.errors import InputError
-from metrics.kernels.life_table import CENSORED, COMPETING, EVENT
+from metrics import CENSORED, COMPETING, EVENT, Floats, InputError, Ints
+from predcheck.options.settings import Settings
 from predcheck.samples.columns import Columns
-from predcheck.settings import Settings
 from predcheck.tables import Labels, Table
-from predcheck.wording import quoted
+from predcheck.text.messages import naming
+from predcheck.text.wording import quoted
 
 MOST_CLASSES = 10
 _YES_AND_NO = (("yes", "no"), ("true", "false"), ("1", "0"))
@@ -48,8 +47,11 @@ def kind_of(table: Table, settings: Settings) -> str:
     if len(labels.names) > MOST_CLASSES:
         return "continuous"
     raise InputError(
-        f"Column '{settings.outcome}' has {_describe_values(table, settings.outcome, labels)}. Correct a stray value "
-        "or name it with --missing; otherwise say with --kind whether it is continuous or categorical.",
+        f"Column '{settings.outcome}' has {_describe_values(table, settings.outcome, labels)}. "
+        + naming(
+            "Correct a stray value or name it with {missing}; otherwise say with {kind} whether it is "
+            "continuous or categorical."
+        ),
     )
 
 
@@ -74,11 +76,12 @@ def _event(table: Table, column: str, labels: Labels, wanted: str | None) -> tup
     wanted = usual_event(labels) if wanted is None else wanted
     if wanted is None:
         held = _describe_values(table, column, labels) if len(labels.names) > 2 else quoted(labels.names)
-        raise InputError(f"Column '{column}' holds {held}. Say which is the event with --event.")
+        raise InputError(f"Column '{column}' holds {held}. " + naming("Say which is the event with {event}."))
     code = labels.find(wanted)
     if code is None and wanted.casefold() not in (_usual_pair(labels) or ()):
         raise InputError(
-            f"No row has '{wanted}' in column '{column}', which holds {quoted(labels.names)}. Change --event.",
+            f"No row has '{wanted}' in column '{column}', which holds {quoted(labels.names)}. "
+            + naming("Change {event}."),
         )
     return code, wanted if code is None else labels.names[code]
 
@@ -89,7 +92,8 @@ def binary_outcome(columns: Columns, column: str) -> tuple[Floats, str]:
     if len(labels.names) > 2:
         raise InputError(
             f"A yes-or-no outcome has two values, but column '{column}' has "
-            f"{_describe_values(columns.table, column, labels)}. Correct the stray value, or name it with --missing.",
+            f"{_describe_values(columns.table, column, labels)}. "
+            + naming("Correct the stray value, or name it with {missing}."),
         )
     code, name = _event(columns.table, column, labels, columns.settings.event)
     return (labels.codes == code).astype(float), name
@@ -110,15 +114,18 @@ def _censored(labels: Labels, column: str, event: int | None, wanted: str | None
     if wanted is None and code in (None, event):
         if len(others) > 1:
             raise InputError(
-                f"Column '{column}' holds {quoted(labels.names)}. Say which means censored with --censored, or give "
-                "it as 0 if no one is censored.",
+                f"Column '{column}' holds {quoted(labels.names)}. "
+                + naming("Say which means censored with {censored}, or give it as 0 if no one is censored."),
             )
         return others[0] if others else None
     if code is not None and code == event:
-        raise InputError(f"'{wanted}' cannot be both the event and censored. Change --event or --censored.")
+        raise InputError(
+            f"'{wanted}' cannot be both the event and censored. " + naming("Change {event} or {censored}.")
+        )
     if code is None and wanted != "0":
         raise InputError(
-            f"No row has '{wanted}' in column '{column}', which holds {quoted(labels.names)}. Change --censored.",
+            f"No row has '{wanted}' in column '{column}', which holds {quoted(labels.names)}. "
+            + naming("Change {censored}."),
         )
     return code
 
@@ -126,16 +133,20 @@ def _censored(labels: Labels, column: str, event: int | None, wanted: str | None
 def follow_up(columns: Columns, column: str) -> FollowUp:
     settings = columns.settings
     if settings.time is None:
-        raise InputError("Name the column of follow-up times with --time.")
+        raise InputError(naming("Name the column of follow-up times with {time}."))
     if settings.entry:
         time = columns.days_between(settings.entry, settings.time) / DAYS_IN[settings.time_unit]
     elif not columns.table.is_numeric(settings.time, settings.missing) and columns.table.is_date(settings.time):
-        raise InputError(f"Column '{settings.time}' holds dates. Name the column of entry dates with --entry.")
+        raise InputError(
+            f"Column '{settings.time}' holds dates. " + naming("Name the column of entry dates with {entry}.")
+        )
     else:
         time = columns.non_negative(settings.time, "a follow-up time")
     labels = columns.labels(column)
     if len(labels.names) > 2 * MOST_CLASSES:
-        raise InputError(f"Column '{column}' has {len(labels.names):,} values, so it is no status. Change --outcome.")
+        raise InputError(
+            f"Column '{column}' has {len(labels.names):,} values, so it is no status. " + naming("Change {outcome}.")
+        )
     event, name = _event(columns.table, column, labels, settings.event)
     censored = _censored(labels, column, event, settings.censored)
     roles = [

@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from metrics.arrays import Floats
-from metrics.scales import BOUNDS, Prediction
+from metrics import BOUNDS, Floats, Prediction
 from predcheck.samples.columns import Columns
+from predcheck.text.messages import naming
 
 _NAMED_AS_SCORE = re.compile(r"score|ebv(?![a-z])|ebvs|(?<![a-z])(prs|pgs)", re.IGNORECASE)
 _MOST_TYPING_ERRORS = 0.05
@@ -28,9 +28,9 @@ def _default_scale(columns: Columns, column: str, values: Floats) -> str:
     outside = (values < 0) | (values > 1)
     if outside.sum() > _MOST_TYPING_ERRORS * np.isfinite(values).sum():
         return "score"
-    cause = (
-        "while nearly all its values lie between 0 and 1. Correct it if these are probabilities, or say with --scale "
-        "that they are a score or percentages."
+    cause = naming(
+        "while nearly all its values lie between 0 and 1. Correct it if these are probabilities, or say "
+        "with {scale} that they are a score or percentages."
     )
     columns.refuse(outside, column, values, cause)
     return "probability"
@@ -48,6 +48,8 @@ def read_prediction(columns: Columns, column: str, scale: str | None) -> Predict
         )
     if scale in BOUNDS:
         low, high = BOUNDS[scale]
-        cause = f"but on the {scale} scale values lie between {low} and {high}. Correct it, or change --scale."
+        cause = f"but on the {scale} scale values lie between {low} and {high}. " + naming(
+            "Correct it, or change {scale}."
+        )
         columns.refuse((values < low) | (values > high), column, values, cause)
     return Prediction(values, scale)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from metrics.arrays import Ints, rows_of_groups
-from metrics.errors import InputError
+from metrics import InputError, Ints, rows_of_groups
 from predcheck.tables import Labels
+from predcheck.text.messages import Message, Named, naming
 
 MOST_CELLS = 5000
 _TRAINING = re.compile(r"train|dev|deriv|learn|reference|^trn?$|^fit|^in.?sample", re.IGNORECASE)
@@ -21,7 +21,7 @@ def is_training(part: str | None) -> bool:
 class Factor:
     """One column's labels on the rows used, or those of several crossed. Without columns, one unnamed level."""
 
-    def __init__(self, columns: Sequence[Labels], used: Ints, flag: str) -> None:
+    def __init__(self, columns: Sequence[Labels], used: Ints, option: str) -> None:
         self.codes: Ints = np.broadcast_to(0, len(used))
         levels: list[tuple[str, ...]] = [()]
         for labels in columns:
@@ -31,7 +31,10 @@ class Factor:
                 is_present = np.bincount(crossed) > 0
                 present = np.flatnonzero(is_present)
             if size > MOST_CELLS or len(present) > MOST_CELLS:
-                raise InputError(f"{flag} gives more than {MOST_CELLS:,} groups. Choose a column with fewer values.")
+                raise InputError(
+                    Message(Named(option))
+                    + f" gives more than {MOST_CELLS:,} groups. Choose a column with fewer values."
+                )
             self.codes = (np.cumsum(is_present) - 1)[crossed]
             levels = [(*levels[code // size], labels.names[code % size]) for code in present]
         self.names: list[str | None] = [" / ".join(level) or None for level in levels]
@@ -59,5 +62,7 @@ def partition(trait: Factor, part: Factor, group: Factor, repeat: Factor) -> dic
             for group_name, rows in {None: of_part, **dict(group.split(of_part))}.items():
                 cells[trait_name, part_name, group_name] = dict(repeat.split(rows))
             if len(cells) > 2 * MOST_CELLS:
-                raise InputError(f"--trait, --split and --by together give more than {2 * MOST_CELLS:,} groups.")
+                raise InputError(
+                    naming("{trait}, {split} and {by} together give more than ") + f"{2 * MOST_CELLS:,} groups."
+                )
     return cells

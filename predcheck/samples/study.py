@@ -7,24 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from metrics.arrays import Ints
+from metrics import COMPETING, Design, InputError, Ints, Prediction, Ranked, Sample
 from metrics.binary import BinarySample
 from metrics.categorical import CategoricalSample
 from metrics.continuous import ContinuousSample
-from metrics.errors import InputError
-from metrics.intervals.design import Design
-from metrics.kernels.life_table import COMPETING
-from metrics.kernels.ranking import Ranked
-from metrics.sample import Sample
-from metrics.scales import Prediction
 from metrics.survival import SurvivalSample
+from predcheck.options.settings import Settings
 from predcheck.samples import classes, outcomes
 from predcheck.samples.columns import Columns
 from predcheck.samples.predictions import read_prediction
+from predcheck.samples.sources import Loaded
 from predcheck.samples.strata import Cell, Factor, is_training, partition
-from predcheck.settings import Settings
-from predcheck.sources import Loaded
 from predcheck.tables import Table, split_on
+from predcheck.text.messages import naming
 
 _MOST_INDIVIDUALS = 1e15
 
@@ -66,19 +61,19 @@ class Study:
         self.status_roles: dict[str, int] = {}
         self.classes: list[str] = []
         if settings.outcome is None and settings.whole is None:
-            raise InputError("Name the column of observed outcomes with --outcome.")
+            raise InputError(naming("Name the column of observed outcomes with {outcome}."))
         self.kind = outcomes.kind_of(self.table, settings)
 
         columns = Columns(self.table, settings)
         samples = self._read_samples(columns)
         design = _read_design(columns)
         named = {
-            "--trait": (settings.trait,),
-            "--split": (settings.split,),
-            "--by": settings.by,
-            "--repeat": (settings.repeat,),
+            "trait": (settings.trait,),
+            "split": (settings.split,),
+            "by": settings.by,
+            "repeat": (settings.repeat,),
         }
-        factors = {flag: [columns.labels(name) for name in names if name] for flag, names in named.items()}
+        factors = {option: [columns.labels(name) for name in names if name] for option, names in named.items()}
         joined_on = settings.on and split_on(self.table, settings.on)[0]
         self.id_column = self.table.resolve(named_by) if (named_by := settings.id or joined_on) else None
         self.left_out, self.notes = columns.left_out, columns.notes
@@ -87,7 +82,7 @@ class Study:
             reasons = " ".join(each.sentence() for each in self.left_out)
             raise InputError(f"No rows are left to analyse. {reasons} Check the columns chosen.")
 
-        trait, part, self.groups, repeat = (Factor(labels, self.used, flag) for flag, labels in factors.items())
+        trait, part, self.groups, repeat = (Factor(labels, self.used, option) for option, labels in factors.items())
         self.cells = partition(trait, part, self.groups, repeat)
         samples = [replace(sample, design=design) for sample in samples]
         if len(self.used) < len(self.table):
@@ -104,7 +99,7 @@ class Study:
             whole = columns.numbers(settings.whole).values if settings.whole else None
             return [ContinuousSample(design, outcome, prediction, whole) for prediction in predictions]
         if settings.outcome is None:
-            raise InputError("Name the column of observed outcomes with --outcome.")
+            raise InputError(naming("Name the column of observed outcomes with {outcome}."))
         if self.kind == "categorical":
             shares, self.classes = classes.observed_classes(columns, settings.outcome)
             ordered, proportions = (
@@ -203,7 +198,7 @@ def _read_design(columns: Columns) -> Design:
     if settings.count:
         counts = columns.non_negative(settings.count, "a count")
         columns.refuse(
-            counts % 1 > 0, settings.count, counts, "but a count is a whole number. For weights use --weight."
+            counts % 1 > 0, settings.count, counts, naming("but a count is a whole number. For weights use {weight}.")
         )
         if np.nansum(counts) > _MOST_INDIVIDUALS:
             raise InputError(f"The counts in '{settings.count}' add up to more than can be counted exactly.")

@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import special
 
-from metrics import CATALOGUE, Estimate, Given
-from metrics.binary.recalibration import FOLDS, Recalibration, cross_validated
-from metrics.errors import Undefined
-from predcheck import wording
+from metrics import CATALOGUE, Estimate, Given, Undefined
+from metrics.binary import FOLDS, Recalibration, cross_validated
 from predcheck.figures.calibration import calibration_chart, calibration_line, full_calibration_chart
 from predcheck.figures.chart import NEUTRAL
 from predcheck.sections.blocks import Beside, Block, Download, Figure, Grid, Text, frame
 from predcheck.sections.view import STILL_COMPUTING, View, cell, estimate_fields, term
+from predcheck.text import wording
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,8 +45,8 @@ def _verdict(view: View) -> str:
 
 def _curve(view: View) -> Figure:
     chart = view.analysis.remember(
-        ("calibration", view.focus, view.least, view.settings.level),
-        lambda: full_calibration_chart(view.sample, view.look, view.settings.level, view.least),
+        ("calibration", view.focus, view.min_per_mark, view.settings.level),
+        lambda: full_calibration_chart(view.sample, view.look, view.settings.level, view.min_per_mark),
     )
     caption = (
         f"Below the diagonal, risks are too high; above it, too low. The band and bars are {view.interval_name}s. "
@@ -106,7 +105,7 @@ def recalibrate(view: View) -> Iterator[Block]:
     yield Download("recalibration_formula", "The formula's coefficients", frame([vars(update)]))
     if view.shows_individuals:
         yield Download("recalibrated", "Updated predictions", lambda: _updated_rows(view, update))
-    tested = view.analysis.slowly(
+    tested = view.analysis.in_background(
         ("recalibration", view.focus, with_slope, settings.seed),
         "Cross-validating the update",
         lambda progress: cross_validated(view.sample, with_slope, settings.seed, progress),
@@ -122,7 +121,7 @@ def recalibrate(view: View) -> Iterator[Block]:
     rows = [[term(metric), *(cell(found[metric, label]) for label in samples)] for metric in metrics]
     data = frame({"predictions": label, "metric": m.key, **estimate_fields(each)} for (m, label), each in found.items())
     lines = [
-        calibration_line(label, sample.calibration_curve, look, None, view.least)
+        calibration_line(label, sample.calibration_curve, look, None, view.min_per_mark)
         for (label, sample), look in zip(samples.items(), (NEUTRAL, view.solid_look), strict=True)
     ]
     caption = f"Each row was updated by a fit to the other {FOLDS - 1} of {FOLDS} folds."

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from metrics.categorical.scores import class_table, row_divergences
-from predcheck import wording
+from metrics.categorical import class_table, row_divergences
 from predcheck.figures.residuals import histogram_chart
 from predcheck.sections.blocks import Beside, Block, Download, Figure, Grid, Term, Text, frame
 from predcheck.sections.residuals import largest, rows_grid
 from predcheck.sections.view import View, side_by_side
+from predcheck.text import wording
 
 
 def classes(view: View) -> Iterator[Block]:
@@ -33,7 +33,7 @@ def classes(view: View) -> Iterator[Block]:
     blocks: list[Block] = []
     if len(finite := np.flatnonzero(np.isfinite(divergences))):
         chart = histogram_chart(
-            "KL divergence", divergences[finite], sample.design.subset(finite), view.solid_look, view.least
+            "KL divergence", divergences[finite], sample.design.subset(finite), view.solid_look, view.min_per_mark
         )
         caption = "Rows far to the right are those whose outcome the model found most surprising."
         blocks.append(Figure("divergence", "Kullback-Leibler divergence by row", caption, chart))

@@ -5,15 +5,13 @@ from contextlib import suppress
 
 import numpy as np
 
-from metrics import CATALOGUE, Estimate, Given, Metric
+from metrics import CATALOGUE, Estimate, Given, Metric, Undefined
 from metrics.continuous import ContinuousSample
-from metrics.errors import Undefined
-from predcheck import wording
-from predcheck.analysis import Request
+from predcheck.analysis.core import Request
+from predcheck.analysis.notes import is_deviation_from_zero
 from predcheck.figures import discrimination
 from predcheck.figures.calibration import calibration_chart, calibration_line
 from predcheck.figures.residuals import scatter_chart
-from predcheck.notes import is_deviation_from_zero
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
 from predcheck.sections.decisions import DECISION_CAPTION, decision_curves, has_risks
 from predcheck.sections.residuals import largest, rows_grid
@@ -30,6 +28,7 @@ from predcheck.sections.view import (
     side_by_side,
     term,
 )
+from predcheck.text import wording
 
 _RANKING = ("auc", "harrell_c", "wolbers_c", "pearson", "lr_rho")
 _ERROR = ("kl_divergence", "brier", "mse")
@@ -81,17 +80,20 @@ def _overlays(view: View) -> Iterator[Figure]:
     if view.analysis.has_threshold_metrics(view.focus):
         with suppress(Undefined):
             lines = [
-                discrimination.roc_line(e.series, view.least, current_threshold(e), e.settings.rule) for e in peers
+                discrimination.roc_line(e.series, view.min_per_mark, current_threshold(e), e.settings.rule)
+                for e in peers
             ]
             caption = "The nearer a curve comes to the top left, the better the model ranks."
             yield Figure("roc_models", f"ROC curves{at}", caption, discrimination.roc_chart(lines))
     if risks := [each for each in peers if has_risks(each)]:
         with suppress(Undefined):
-            lines = [calibration_line(e.name, e.sample.calibration_curve, e.look, None, view.least) for e in risks]
+            lines = [
+                calibration_line(e.name, e.sample.calibration_curve, e.look, None, view.min_per_mark) for e in risks
+            ]
             caption = "The nearer a curve keeps to the diagonal, the more its risks can be taken at face value."
             yield Figure("calibration_models", f"Calibration curves{at}", caption, calibration_chart(lines))
         with suppress(Undefined):
-            curves = list(zip((each.series for each in risks), decision_curves(risks, view.least), strict=True))
+            curves = list(zip((each.series for each in risks), decision_curves(risks, view.min_per_mark), strict=True))
             chart = discrimination.decision_chart(curves, None, bands=False)
             yield Figure("decision_models", f"Decision curves{at}", DECISION_CAPTION, chart)
 
@@ -158,7 +160,7 @@ def rankings(view: View) -> Iterator[Block]:
     )
     yield Grid("agreement", "Agreement between models", header, rows, data)
     chart = scatter_chart(
-        _pair(reference, other), other.solid_look, view.names_of, view.least, (other.name, reference.name)
+        _pair(reference, other), other.solid_look, view.names_of, view.min_per_mark, (other.name, reference.name)
     )
     blocks: list[Block] = [
         Figure("model_scatter", "One model against the other", "Points far from the rest change rank most.", chart)

@@ -5,20 +5,29 @@ from dataclasses import replace
 
 import numpy as np
 
-from metrics import CATALOGUE, Estimate, Given
-from metrics.arrays import Floats
-from metrics.binary.operating_points import round_grid
-from metrics.binary.ranking import Pairs, pairs
-from metrics.errors import Undefined
-from metrics.intervals.bootstrap import Progress
-from metrics.kernels.life_table import CENSORED, COMPETING, EVENT
-from metrics.risk_groups import IncidenceCurve, by_prediction, incidence_curve, merge_small, still_followed
+from metrics import (
+    CATALOGUE,
+    CENSORED,
+    COMPETING,
+    EVENT,
+    Estimate,
+    Floats,
+    Given,
+    IncidenceCurve,
+    Progress,
+    Undefined,
+    by_prediction,
+    incidence_curve,
+    merge_small,
+    still_followed,
+)
+from metrics.binary import Pairs, pairs, round_grid
 from metrics.survival import SurvivalSample
-from predcheck import wording
 from predcheck.figures.calibration import estimate_points
 from predcheck.figures.chart import NEUTRAL, Axis, Chart, Layer, Line, Rule, group_look
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
 from predcheck.sections.view import STILL_COMPUTING, View
+from predcheck.text import wording
 
 _PAIR_TERMS = (
     Term("Concordant", "The predictions point to the one who had the event, or had it first."),
@@ -57,18 +66,22 @@ def _at_risk_grid(name: str, groups: dict[str, SurvivalSample], times: Floats) -
     )
 
 
-def _at_round_times(sample: SurvivalSample, status: int, least: int) -> IncidenceCurve:
-    """With `least` events or more between them, since a corner of the step curve is one person's time."""
+def _at_round_times(sample: SurvivalSample, status: int, min_per_mark: int) -> IncidenceCurve:
+    """With `min_per_mark` events or more between them, since a corner of the step curve is one person's time."""
     times = round_grid(0, sample.time.distinct[-1], 100)
     passed = np.searchsorted(sample.time.distinct, times, side="right")
     seen = np.append(0, np.cumsum(sample.time.totals(sample.design.count * (sample.status == status))))[passed]
-    ends = np.diff(merge_small(np.diff(seen, prepend=0), least), append=len(times)) > 0
-    shown = ends & ((seen >= least) | (seen == 0))
+    ends = np.diff(merge_small(np.diff(seen, prepend=0), min_per_mark), append=len(times)) > 0
+    shown = ends & ((seen >= min_per_mark) | (seen == 0))
     return IncidenceCurve(np.append(0, times[shown]), np.append(0, sample.life_table.incidence(status)[passed[shown]]))
 
 
 def _incidence_line(view: View, name: str, sample: SurvivalSample, status: int, index: int) -> Line:
-    curve = incidence_curve(sample, status) if view.shows_individuals else _at_round_times(sample, status, view.least)
+    curve = (
+        incidence_curve(sample, status)
+        if view.shows_individuals
+        else _at_round_times(sample, status, view.min_per_mark)
+    )
     risk = curve.risk if view.sample.competing else 1 - curve.risk
     # Steps that wait for several events would lag behind the true curve, so those points are joined directly.
     return Line(name, curve.time, risk, group_look(index), steps=view.shows_individuals)
@@ -76,7 +89,7 @@ def _incidence_line(view: View, name: str, sample: SurvivalSample, status: int, 
 
 def _risk_groups(view: View) -> Iterator[Block]:
     sample = view.sample
-    parts = by_prediction(sample, 4 if sample.design.n >= 200 else 2, view.least)
+    parts = by_prediction(sample, 4 if sample.design.n >= 200 else 2, view.min_per_mark)
     groups = {f"{label} risk": part for label, part in zip(_GROUP_NAMES[len(parts)], parts, strict=True)}
     horizon: list[Layer] = [Rule("Horizon", x=view.horizon)] if view.horizon else []
     lines = [_incidence_line(view, label, part, EVENT, index) for index, (label, part) in enumerate(groups.items())]
@@ -89,7 +102,9 @@ def _risk_groups(view: View) -> Iterator[Block]:
     title = "Cumulative incidence by risk group" if sample.competing else "Kaplan-Meier curves by risk group"
     caption = "Groups of about equal size, by prediction. The further apart the curves, the better the ranking."
     if not view.shows_individuals:
-        caption += f" Lines join estimates at least {view.least} events apart; a group with fewer events has no line."
+        caption += (
+            f" Lines join estimates at least {view.min_per_mark} events apart; a group with fewer events has no line."
+        )
     yield Figure("risk_groups", title, caption, Chart(x, y, [*lines, *horizon]))
     yield _at_risk_grid("at_risk", groups, round_grid(0, sample.time.distinct[-1], 8))
     if sample.competing:
@@ -145,7 +160,7 @@ def over_time(view: View) -> Iterator[Block]:
             found.append([metric.estimate(at_time, Given(), level) for metric in metrics])
         return found
 
-    found = view.analysis.slowly(("over time", view.focus, level), "Ranking at each time", compute)
+    found = view.analysis.in_background(("over time", view.focus, level), "Ranking at each time", compute)
     if found is None:
         yield STILL_COMPUTING
         return

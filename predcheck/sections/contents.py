@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metrics.errors import InputError, Undefined
+from metrics import InputError, Undefined
 from predcheck.sections import (
     calibration,
     classes,

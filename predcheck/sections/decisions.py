@@ -5,19 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from metrics import CATALOGUE, Given
-from metrics.arrays import Floats
-from metrics.binary import cuts
-from metrics.binary.confusion import Confusion
-from metrics.binary.decision_curve import DecisionCurve, decision_curve, risk_grid
-from metrics.binary.operating_points import coarse_cuts
-from metrics.errors import Undefined
-from predcheck import wording
+from metrics import CATALOGUE, Floats, Given, Undefined
+from metrics.binary import Confusion, DecisionCurve, coarse_cuts, cuts, decision_curve, risk_grid
+from predcheck.analysis.notes import rule_sign
 from predcheck.figures.discrimination import avoided_chart, decision_chart
-from predcheck.notes import rule_sign
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Text, frame
 from predcheck.sections.threshold import current_threshold
 from predcheck.sections.view import View, cell, estimate_fields, term
+from predcheck.text import wording
 
 DECISION_CAPTION = "The highest line at the risk at which you would act is the best policy."
 
@@ -27,15 +22,15 @@ def has_risks(view: View) -> bool:
     return view.study.kind != "continuous" and view.analysis.has_threshold_metrics(view.focus) and view.has("oe_ratio")
 
 
-def decision_curves(views: list[View], least: int) -> list[DecisionCurve]:
-    """On one grid of risks, thinned for each model so that a step never isolates fewer than `least`."""
+def decision_curves(views: list[View], min_per_mark: int) -> list[DecisionCurve]:
+    """On one grid of risks, thinned for each model so that a step never isolates fewer than `min_per_mark`."""
     grid = risk_grid(max(float(view.sample.prediction.probability.max()) for view in views))
 
     def risks_for(view: View) -> Floats:
-        if least == 1:
+        if min_per_mark == 1:
             return grid
         thresholds = view.binary.prediction.from_probability(grid)
-        kept = grid[np.isin(thresholds, coarse_cuts(view.binary, thresholds, view.settings.rule, least))]
+        kept = grid[np.isin(thresholds, coarse_cuts(view.binary, thresholds, view.settings.rule, min_per_mark))]
         if not len(kept):
             raise Undefined("There are too few individuals to draw a decision curve without showing single ones.")
         return kept
@@ -57,8 +52,8 @@ def decision(view: View) -> Iterator[Block]:
     view.binary.require_both_classes()
     series, settings = replace(view.series, look=view.solid_look), view.settings
     curve = view.analysis.remember(
-        ("decision curve", view.focus, view.least, settings.rule, settings.level),
-        lambda: decision_curves([view], view.least)[0],
+        ("decision curve", view.focus, view.min_per_mark, settings.rule, settings.level),
+        lambda: decision_curves([view], view.min_per_mark)[0],
     )
     threshold = current_threshold(view)
     risk = float(view.sample.prediction.to_probability(threshold))

@@ -5,26 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from metrics import CATALOGUE, Given
+from metrics import CATALOGUE, Given, Ranked, by_prediction
 from metrics.binary import BinarySample
-from metrics.genetics.liability import liability_heritability
-from metrics.genetics.population import as_population
-from metrics.genetics.threshold_model import ThresholdModel
-from metrics.kernels.ranking import Ranked
-from metrics.risk_groups import by_prediction
-from predcheck import wording
+from metrics.genetics import ThresholdModel, as_population, liability_heritability
 from predcheck.figures.calibration import estimate_points
 from predcheck.figures.chart import NEUTRAL, Axis, Chart, Layer, Line, Look, Points, Rule
 from predcheck.figures.residuals import scatter_chart
 from predcheck.sections.blocks import Beside, Block, Figure, Text
 from predcheck.sections.summary import LR_KEYS
 from predcheck.sections.view import View
+from predcheck.text import wording
 
 
 def _risk_by_quantile(view: View) -> Figure:
     prevalence = view.settings.prevalence
     sample: BinarySample = as_population(view.sample, prevalence) if prevalence else view.sample
-    parts = by_prediction(sample, int(np.clip(sample.design.n // 20, 2, 10)), view.least)
+    parts = by_prediction(sample, int(np.clip(sample.design.n // 20, 2, 10)), view.min_per_mark)
     shares = np.array([part.design.total for part in parts]) / sample.design.total
     risks = [CATALOGUE["binary", "event_rate"].estimate(part, Given(), view.settings.level) for part in parts]
     layers: list[Layer] = [
@@ -97,5 +93,5 @@ def lr_method(view: View) -> Iterator[Block]:
         "lr",
         "Whole against partial breeding values",
         caption,
-        scatter_chart(sample, view.solid_look, view.names_of, view.least, titles),
+        scatter_chart(sample, view.solid_look, view.names_of, view.min_per_mark, titles),
     )

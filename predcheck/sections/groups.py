@@ -4,20 +4,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from metrics import Estimate, Metric
-from metrics.binary.curves import average_roc
-from metrics.errors import Undefined
-from metrics.pooling import LINKS, RandomEffects, random_effects
-from predcheck import wording
+from metrics import LINKS, Estimate, Metric, RandomEffects, Undefined, random_effects
+from metrics.binary import average_roc
+from predcheck.analysis.notes import pooling_sentence
+from predcheck.analysis.results import size_of
 from predcheck.figures import discrimination
 from predcheck.figures.calibration import calibration_chart, calibration_line
 from predcheck.figures.chart import GREY, Line, Look, Rule, group_look
 from predcheck.figures.forest import forest_chart
-from predcheck.notes import pooling_sentence
-from predcheck.results import size_of
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
 from predcheck.sections.summary import headline_keys
 from predcheck.sections.view import STILL_COMPUTING, View, cell, estimates_of, requests_for, side_by_side, term
+from predcheck.text import wording
 
 _MOST_CURVES = 12
 _EVERYONE = "All together"
@@ -71,19 +69,23 @@ def _pooled_grid(view: View, summaries: dict[Metric, RandomEffects]) -> Grid:
 
 
 def _curves(view: View, groups: list[View]) -> Iterator[Figure]:
-    drawn = [each for each in groups if each.sample.design.n >= 2 * view.least]
+    drawn = [each for each in groups if each.sample.design.n >= 2 * view.min_per_mark]
     first = f" Only the first {_MOST_CURVES} groups are drawn." * (len(drawn) > _MOST_CURVES)
     rocs, calibrations = [], []
     for index, each in enumerate(drawn):
         name, look = each.focus.group or "", group_look(index)
         with suppress(Undefined):
             if view.analysis.has_threshold_metrics(view.focus):
-                line = discrimination.roc_line(discrimination.Series(name, look, each.binary), view.least, points=150)
+                line = discrimination.roc_line(
+                    discrimination.Series(name, look, each.binary), view.min_per_mark, points=150
+                )
                 rocs.append(replace(line, width=1.4))
         with suppress(Undefined):
             if view.has("ici") and index < _MOST_CURVES:
                 calibrations.append(
-                    replace(calibration_line(name, each.sample.calibration_curve, look, None, view.least), width=1.8)
+                    replace(
+                        calibration_line(name, each.sample.calibration_curve, look, None, view.min_per_mark), width=1.8
+                    )
                 )
     if rocs:
         mean = Line("Average", *average_roc([(line.x, line.y) for line in rocs]), view.solid_look, width=3.5)  # type: ignore[misc]
@@ -99,7 +101,7 @@ def _curves(view: View, groups: list[View]) -> Iterator[Figure]:
 def groups(view: View) -> Iterator[Block]:
     view = view.at(group=None, repeat=0)
     every_group = [replace(view, focus=focus) for focus in view.study.groups_of(view.focus)]
-    members = [each for each in every_group if size_of(view.analysis, each.focus)[0] >= view.least]
+    members = [each for each in every_group if size_of(view.analysis, each.focus)[0] >= view.min_per_mark]
     choices = forest_metrics(view)
     metric = choices.get(view.settings.group_metric or "") or next(iter(choices.values()))
     if not view.analysis.is_ready(requests_for([*every_group, view], [metric.key, *headline_keys(view), *LINKS])):
@@ -121,7 +123,9 @@ def groups(view: View) -> Iterator[Block]:
         yield view.cards(["pearson", "pearson_within"])
 
     if small := len(every_group) - len(members):
-        yield Text(f"Groups of fewer than {view.least} ({small:,} of {len(every_group):,}) are not listed.", "aside")
+        yield Text(
+            f"Groups of fewer than {view.min_per_mark} ({small:,} of {len(every_group):,}) are not listed.", "aside"
+        )
     summaries = _pooled(every_group)
     rows = [(_sized(each), estimate, view.solid_look) for (each, _), estimate in found.items()]
     summary_look = Look(GREY, marker="diamond")

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from metrics.arrays import Floats, Ints
-from predcheck import wording
+from metrics import Floats, Ints
 from predcheck.figures import residuals as charts
 from predcheck.figures.calibration import binned_residual_chart
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Text, frame
 from predcheck.sections.view import View, term
+from predcheck.text import wording
 
 _WORST = 10
 _MSE_PARTS = ("mse_bias", "mse_slope", "mse_noise", "mse")
@@ -38,7 +38,7 @@ def _worst_rows(view: View, observed: Floats, predicted: Floats) -> Grid:
 
 
 def _measured(view: View) -> Iterator[Block]:
-    sample, look, least = view.sample, view.solid_look, view.least
+    sample, look, min_per_mark = view.sample, view.solid_look, view.min_per_mark
     parts = {key: view.estimate(key).value or 0.0 for key in _MSE_PARTS}
     shares = {key: value / parts["mse"] if parts["mse"] else 0.0 for key, value in parts.items()}
     yield Text(
@@ -54,13 +54,13 @@ def _measured(view: View) -> Iterator[Block]:
                 "Observed against predicted",
                 f"A fitted line flatter than the line of equality means inflated predictions. Slope "
                 f"{wording.with_interval(view.estimate('slope'))}.",
-                charts.scatter_chart(sample, look, view.names_of, least),
+                charts.scatter_chart(sample, look, view.names_of, min_per_mark),
             ),
             Figure(
                 "residuals",
                 "Residuals against predicted",
                 "A curve or a funnel here is a pattern that the model has missed.",
-                charts.residual_chart(sample, look, view.names_of, least),
+                charts.residual_chart(sample, look, view.names_of, min_per_mark),
             ),
         ]
     )
@@ -70,13 +70,13 @@ def _measured(view: View) -> Iterator[Block]:
                 "residual_distribution",
                 "Distribution of residuals",
                 "Centred on 0 if the predictions are unbiased.",
-                charts.residual_histogram(sample, look, least),
+                charts.residual_histogram(sample, look, min_per_mark),
             ),
             Figure(
                 "qq",
                 "Q-Q plot",
                 "Points off the line at its ends are misses larger or smaller than a normal distribution gives.",
-                charts.qq_chart(sample, look, least),
+                charts.qq_chart(sample, look, min_per_mark),
             ),
         ]
     )
@@ -98,7 +98,7 @@ def _binned(view: View) -> Iterator[Block]:
         f"Groups of rising risk, with {view.interval_name}s. Points below 0 mean risks that are too high. If the risks "
         "are right, nearly all bars cross 0."
     )
-    chart = binned_residual_chart(view.sample, view.solid_look, view.settings.level, view.least)
+    chart = binned_residual_chart(view.sample, view.solid_look, view.settings.level, view.min_per_mark)
     yield Figure("binned_residuals", "Residuals by risk group", caption, chart)
     if view.study.kind == "binary" and view.shows_individuals:
         yield _worst_rows(view, view.sample.observed, view.sample.prediction.probability)

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Iterator
 
-from metrics.planning import SIMULATIONS, chance_calibration_error, size_factor
-from metrics.pooling import LINKS
-from predcheck import wording
-from predcheck.results import size_of
+from metrics import LINKS, SIMULATIONS, chance_calibration_error, size_factor
+from predcheck.analysis.results import size_of
 from predcheck.sections.blocks import Block, Grid, Term, Text, frame
 from predcheck.sections.view import STILL_COMPUTING, View, term
+from predcheck.text import wording
 
 
 def _needed(view: View) -> Grid:
@@ -37,7 +36,7 @@ def _needed(view: View) -> Grid:
 
 def _chance(view: View, observed: float) -> Iterator[Block]:
     seed = view.settings.seed
-    chance = view.analysis.slowly(
+    chance = view.analysis.in_background(
         ("chance error", view.focus, seed),
         "Simulating a perfectly calibrated model",
         lambda progress: chance_calibration_error(view.sample, seed, progress),

@@ -7,18 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from metrics.arrays import Floats, Ints
-from metrics.continuous.selection import Selection, places
-from metrics.errors import InputError
-from predcheck import wording
+from metrics import Floats, InputError, Ints
+from metrics.continuous import Selection, places
+from predcheck.analysis.notes import pooling_sentence
 from predcheck.figures.binning import group_means, representatives
 from predcheck.figures.chart import Rule
 from predcheck.figures.residuals import scatter_chart
-from predcheck.notes import pooling_sentence
 from predcheck.samples.study import names_in
 from predcheck.sections.blocks import Block, Download, Explorer, Figure, Text, frame
 from predcheck.sections.payload import json_numbers, term_payload
 from predcheck.sections.view import View, term
+from predcheck.text import wording
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,12 +36,12 @@ def with_top(view: View) -> View:
 
 
 def _fractions(view: View, top: float) -> list[float]:
-    """Whole percentages and the user's own, at least `least` individuals apart where individuals are hidden."""
+    """Whole percentages and the user's own, at least `min_per_mark` individuals apart where individuals are hidden."""
     n, kept, last = view.sample.design.n, [top], 0
     for fraction in (step / 100 for step in range(1, 101)):
         size = places(fraction, n)
         gaps = (size - last, abs(size - places(top, n)), n - size or n)
-        if fraction != top and (view.shows_individuals or min(gaps) >= view.least):
+        if fraction != top and (view.shows_individuals or min(gaps) >= view.min_per_mark):
             kept.append(fraction)
             last = size
     return sorted(kept)
@@ -81,7 +80,7 @@ def _payload(view: View, top: float) -> dict[str, Any]:
         rows = representatives(sample.predicted, sample.observed)
         points = sample.predicted[rows], sample.observed[rows]
     else:
-        points = group_means(sample.predicted, sample.observed, sample.design, view.least)
+        points = group_means(sample.predicted, sample.observed, sample.design, view.min_per_mark)
     return {
         "type": "selection",
         "identity": repr((view.name, view.focus)),
@@ -155,7 +154,7 @@ def selection(view: View) -> Iterator[Block]:
     view = with_top(view)
     sample, settings, top = view.sample, view.settings, view.settings.top or STARTING_TOP
     picked = Selection(sample, [top], settings.lower_is_better)
-    chart = scatter_chart(sample, view.solid_look, view.names_of, view.least)
+    chart = scatter_chart(sample, view.solid_look, view.names_of, view.min_per_mark)
     edges = [_boundaries(view, best.boundaries)[0] for best in (picked.picked, picked.truly_best)]
     chart = replace(chart, layers=[*chart.layers[:-2], Rule("Edge of selection", x=edges[0]), Rule(y=edges[1])])
     direction = "lowest" if settings.lower_is_better else "highest"

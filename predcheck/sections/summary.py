@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from metrics.binary.operating_points import CELLS
-from predcheck import wording
-from predcheck.notes import doubts, is_deviation_from_zero, pooling_sentence, rule_sentence
-from predcheck.results import size_of
+from metrics.binary import CELLS
+from predcheck.analysis.notes import doubts, is_deviation_from_zero, pooling_sentence, rule_sentence
+from predcheck.analysis.results import size_of
 from predcheck.samples.strata import is_training
 from predcheck.sections.blocks import Block, Grid, Text, frame
 from predcheck.sections.calibration import calibration_faults
@@ -19,6 +18,7 @@ from predcheck.sections.view import (
     side_by_side,
     term,
 )
+from predcheck.text import wording
 
 TOPICS = {
     "discrimination": "Ranking",

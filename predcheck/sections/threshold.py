@@ -7,19 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from metrics import CATALOGUE, Given
-from metrics.binary import cuts
-from metrics.binary.confusion import Confusion
-from metrics.binary.operating_points import CELLS, RATES, operating_points, per_thousand
-from metrics.kernels.ranking import quantiles
-from predcheck import wording
+from metrics import CATALOGUE, Given, quantiles
+from metrics.binary import CELLS, RATES, Confusion, cuts, operating_points, per_thousand
+from predcheck.analysis.notes import rule_sentence, rule_sign
 from predcheck.figures import discrimination
 from predcheck.figures.chart import GREY, Look, Points
 from predcheck.figures.discrimination import WITH_EVENT, WITHOUT_EVENT, visible_cuts
-from predcheck.notes import rule_sentence, rule_sign
 from predcheck.sections.blocks import Beside, Block, Download, Explorer, Figure, Grid, Term, Text, frame
 from predcheck.sections.payload import bars_payload, json_numbers, term_payload
 from predcheck.sections.view import STILL_COMPUTING, View, cell, estimate_fields, term
+from predcheck.text import wording
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -66,7 +63,7 @@ def threshold_origin(view: View) -> str:
 
 def _payload(view: View, threshold: float) -> dict[str, Any]:
     sample, settings = view.binary, view.settings
-    thresholds = visible_cuts(sample, settings.rule, view.least, threshold)
+    thresholds = visible_cuts(sample, settings.rule, view.min_per_mark, threshold)
     points = operating_points(sample, thresholds, settings.rule, settings.level, settings.prevalence, threshold)
     picture = per_thousand(Confusion.along(sample, thresholds, settings.rule))
     shown = {
@@ -89,7 +86,7 @@ def _payload(view: View, threshold: float) -> dict[str, Any]:
         "values": thresholds.tolist(),
         "index": int(np.searchsorted(thresholds, threshold)),
         "columns": shown | {f"{key}_per_1000": json_numbers(values, 0) for key, values in picture.items()},
-        "bars": bars_payload(discrimination.class_bars(sample, sample.prediction.values, view.look, view.least)),
+        "bars": bars_payload(discrimination.class_bars(sample, sample.prediction.values, view.look, view.min_per_mark)),
         "terms": {key: term_payload(term(CATALOGUE["binary", key])) for key in keys},
     }
 
@@ -120,9 +117,11 @@ def _at_threshold(view: View, threshold: float) -> Iterator[Block]:
     series = replace(view.series, look=view.solid_look)
     at = [found[key].value or 0.0 for key in ("type1_error", "sensitivity")]
     marker = Points(f"Threshold {wording.exact(threshold)}", at[:1], at[1:], Look(GREY, marker="diamond"), size=12)
-    roc = discrimination.roc_chart([discrimination.roc_line(series, view.least, threshold, settings.rule), marker])
+    roc = discrimination.roc_chart(
+        [discrimination.roc_line(series, view.min_per_mark, threshold, settings.rule), marker]
+    )
     caption = f"Each point is one threshold. AUC {wording.with_interval(view.estimate('auc'))}."
-    spread = discrimination.distribution_chart(series, threshold, view.least)
+    spread = discrimination.distribution_chart(series, threshold, view.min_per_mark)
     yield Beside(
         [
             Figure("roc", "ROC curve", caption, roc),
@@ -143,7 +142,7 @@ def _optimism(view: View, threshold: float) -> Iterator[Block]:
         and analysis.cut_source(view.focus) == view.focus
     ):
         return
-    optimism = analysis.slowly(
+    optimism = analysis.in_background(
         ("optimism", view.focus, goal, settings.rule, settings.outcome_cut, settings.resamples, settings.seed),
         "Choosing the cut again in each resample",
         lambda progress: cuts.optimism(
@@ -165,7 +164,7 @@ def _all_thresholds(view: View) -> "pd.DataFrame":
     sample, settings = view.binary, view.settings
     thresholds = np.sort(sample.prediction.distinct)
     if not view.shows_individuals:
-        thresholds = visible_cuts(sample, settings.rule, view.least, current_threshold(view))
+        thresholds = visible_cuts(sample, settings.rule, view.min_per_mark, current_threshold(view))
     points = operating_points(sample, thresholds, settings.rule, settings.level, settings.prevalence)
     exact = points.pop("exact") > 0
     limits = {key: np.where(exact, values, np.nan) for key, values in points.items() if key.endswith(("_low", "_high"))}
@@ -190,7 +189,9 @@ def explore(view: View) -> Iterator[Block]:
 
 def precision_recall(view: View) -> Iterator[Block]:
     series = replace(view.series, look=view.solid_look)
-    chart = discrimination.precision_recall_chart(series, view.least, current_threshold(view), view.settings.rule)
+    chart = discrimination.precision_recall_chart(
+        series, view.min_per_mark, current_threshold(view), view.settings.rule
+    )
     average, chance = view.estimate("average_precision").value, float(view.binary.event_rate.value)
     yield Text(
         f"Averaged over all levels of sensitivity, {wording.percent(average)} of those flagged have the event. "

@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from metrics import Estimate, Metric
-from metrics.arrays import Ints
+from metrics import Estimate, Ints, Metric
 from metrics.binary import BinarySample
-from predcheck import wording
-from predcheck.analysis import BEING_COMPUTED, Analysis, Request
+from predcheck.analysis.core import BEING_COMPUTED, Analysis, Request
 from predcheck.figures.chart import Look, model_look
 from predcheck.figures.discrimination import Series
+from predcheck.options.settings import Settings
 from predcheck.samples import Focus, Study
 from predcheck.sections.blocks import Card, Cards, Grid, Term, Text, frame
-from predcheck.settings import Settings
+from predcheck.text import wording
 
 SMALLEST_GROUP = 5
 STILL_COMPUTING = Text("More is being computed, and will appear here.", "aside")
@@ -46,7 +45,7 @@ def cell(estimate: Estimate) -> str:
 class View:
     analysis: Analysis
     focus: Focus
-    least: int = 1
+    min_per_mark: int = 1
     """The fewest individuals that a step, bin or point may stand for. Above 1, no individual is named either."""
 
     def at(self, **changes: Any) -> "View":
@@ -95,7 +94,7 @@ class View:
 
     @property
     def shows_individuals(self) -> bool:
-        return self.least == 1
+        return self.min_per_mark == 1
 
     @property
     def interval_name(self) -> str:

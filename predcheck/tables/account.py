@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from predcheck.tables.matching import Ids, Match
 from predcheck.tables.table import Table
-from predcheck.tables.wording import count, quote, quote_some
+from predcheck.text.wording import count, quote, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,7 +17,7 @@ ACCOUNT_COLUMNS = ("id", "status", "rows_in_first_file", "rows_in_second_file")
 
 def list_ids(ids: Ids, flagged: np.ndarray) -> str:
     names = ids.names.filter(flagged)
-    return quote_some(names[:5].to_pylist(), total=len(names))
+    return quoted(names[:5].to_pylist(), total=len(names))
 
 
 def account_sentences(match: Match, first: Table, second: Table) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from predcheck.tables.cells import factorise, spell_numbers
-from predcheck.tables.wording import quote
+from predcheck.text.wording import quote
 
 
 @dataclass(frozen=True)

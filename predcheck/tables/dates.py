@@ -9,9 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from metrics.errors import InputError, Question
+from metrics import InputError
 from predcheck.tables.cells import find_missing, fold, spread
 from predcheck.tables.column import Column, Place
+from predcheck.text.messages import naming
 
 DATE_ORDERS = {"dmy": "day first", "mdy": "month first"}
 _SECONDS_A_DAY = 86_400
@@ -82,8 +83,6 @@ def is_date(column: Column, missing: Sequence[str] = ()) -> bool:
 
 
 def days_between(ends: Sequence[tuple[Column, Place]], order: str | None, missing: Sequence[str]) -> np.ndarray:
-    if order not in (None, *DATE_ORDERS):
-        raise InputError(f"--date-order must be dmy or mdy, not '{order}'.")
     serials = [_serial_days(column, missing) for column, _ in ends]
     if serials[0] is not None and serials[1] is not None:
         return serials[1] - serials[0]
@@ -93,8 +92,7 @@ def days_between(ends: Sequence[tuple[Column, Place]], order: str | None, missin
         if (wrong := dates.unreadable(order)).any():
             raise InputError(
                 f"{dates.has_first(wrong)}, which is not a date with the {DATE_ORDERS[order]}. "
-                "Correct it, or change --date-order.",
-                Question("date_order"),
+                + naming("Correct it, or change {date_order}."),
             )
     start, end = (spread(dates.seconds[order], dates.codes, np.nan) for dates in columns)
     return (end - start) / _SECONDS_A_DAY
@@ -120,8 +118,8 @@ def _read_dates(column: Column, place: Place, missing: Sequence[str]) -> _Dates:
     dates = _Dates(place, codes, texts, present, {"dmy": both[:, 0], "mdy": both[:, 1]})
     if (wrong := dates.unreadable("dmy") & dates.unreadable("mdy")).any():
         raise InputError(
-            f"{dates.has_first(wrong)}, which is not a date. Write it like 2024-01-31, or name it with --missing if it "
-            "means that there is no date."
+            f"{dates.has_first(wrong)}, which is not a date. "
+            + naming("Write it like 2024-01-31, or name it with {missing} if it means that there is no date.")
         )
     return dates
 
@@ -142,8 +140,7 @@ def _only_order(columns: list[_Dates]) -> str:
         if (two_ways := dates.present & (dates.seconds["dmy"] != dates.seconds["mdy"])).any():
             raise InputError(
                 f"{dates.has_first(two_ways)}, and no date shows whether the day or the month comes first. "
-                "Give --date-order dmy or --date-order mdy.",
-                Question("date_order"),
+                + naming("Say with {date_order} which comes first: dmy or mdy."),
             )
     return "dmy"
 

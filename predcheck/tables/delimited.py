@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from metrics.errors import InputError
+from metrics import InputError
 from predcheck.tables.aligned import cut_at_gutters
 from predcheck.tables.column import Column
 from predcheck.tables.grid import build_table, detect_decimal
@@ -14,7 +14,8 @@ from predcheck.tables.options import Layout, ReadOptions
 from predcheck.tables.separators import DELIMITERS, NO_DELIMITER, detect_separator, spaces_to_tabs, split_sample
 from predcheck.tables.splitting import UnevenRows, count_lines, split_irregular, split_regular
 from predcheck.tables.table import Table
-from predcheck.tables.wording import count, name_lines
+from predcheck.text.messages import naming
+from predcheck.text.wording import count, name_lines
 
 _SAMPLE_BYTES = 2**20
 _SEPARATOR_LINE = re.compile(rb'"?sep=([,;|\t ])"?[,;|\t]*\n', re.IGNORECASE)
@@ -106,8 +107,11 @@ def _fit_header(header: list[str], body: Rows, name: str, separator: str | None)
     if len(header) == width + 1 and header[0] == "#" and separator == "spaces":
         header = header[1:]
     mismatch = UnevenRows(
-        f"The header has {count(len(header), 'name')} but the rows have {count(width, 'cell')}. Give each column one "
-        "name, and put cells that contain the separator in quotation marks; or give --header-row or --separator."
+        f"The header has {count(len(header), 'name')} but the rows have {count(width, 'cell')}. "
+        + naming(
+            "Give each column one name, and put cells that contain the separator in quotation marks; or give "
+            "{header_row} or {separator}."
+        )
     )
     if len(header) > width and separator == "spaces":
         raise mismatch

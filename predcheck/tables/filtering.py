@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from metrics.errors import InputError
+from metrics import InputError
 from predcheck.tables.table import Table
-from predcheck.tables.wording import quote
+from predcheck.text.messages import naming
+from predcheck.text.wording import quote
 
 
 def filter_rows(table: Table, where: Sequence[str]) -> Table:
@@ -24,5 +25,5 @@ def apply_filters(table: Table, filters: Iterable[tuple[str, str]]) -> Table:
 def split_filter(text: str) -> tuple[str, str]:
     column, equals, value = text.partition("=")
     if not equals or not column.strip():
-        raise InputError(f"--where takes a column and a value, such as trait=milk, not {quote(text)}.")
+        raise InputError(naming("{where} takes a column and a value, such as trait=milk, not ") + f"{quote(text)}.")
     return column, value

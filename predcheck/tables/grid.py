@@ -13,7 +13,8 @@ from predcheck.tables.column import Column, DecimalMark
 from predcheck.tables.header import Rows, filled, is_value
 from predcheck.tables.options import Layout
 from predcheck.tables.table import Table
-from predcheck.tables.wording import name_lines, quote
+from predcheck.text.messages import naming
+from predcheck.text.wording import name_lines, quote
 
 _SUMMARY = re.compile(r"(grand |sub)?totals?:?|(sum|summe|suma|gesamt|totale|totaal|mean|average):?", re.IGNORECASE)
 
@@ -57,7 +58,9 @@ def _skipped_note(name: str, skipped: Rows) -> list[str]:
     lines = [line for line, row in enumerate(skipped, 1) if filled(row) > 1 and any(map(is_value, row))]
     if not lines:
         return []
-    return [f"The text above the table in {name} was skipped ({name_lines(lines)}). --header-row changes that."]
+    return [
+        f"The text above the table in {name} was skipped ({name_lines(lines)}). " + naming("{header_row} changes that.")
+    ]
 
 
 def _filled_rows(columns: list[Column]) -> np.ndarray:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from metrics.errors import InputError
+from metrics import InputError
 from predcheck.tables.cells import is_missing, marks_that_fit
 from predcheck.tables.dates import looks_like_date
+from predcheck.text.messages import naming
 
 SAMPLE_ROWS = 200
 # Enough to tell a header from data, and it keeps detection quick in a very wide file.
@@ -33,7 +34,9 @@ def locate_header(rows: Rows, stated: int | None) -> tuple[int, int]:
     """The header's row number (0 for none), and the number of rows above the data."""
     if stated:
         if stated > len(rows) or not filled(rows[stated - 1]):
-            raise InputError(f"Row {stated} is empty, so it cannot hold the column names. Change --header-row.")
+            raise InputError(
+                f"Row {stated} is empty, so it cannot hold the column names. " + naming("Change {header_row}.")
+            )
         return stated, stated
     rows = [row[:SAMPLE_COLUMNS] for row in rows]
     used = [i for i, row in enumerate(rows) if filled(row)]

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from metrics.errors import InputError
+from metrics import InputError
 from predcheck.tables.account import ACCOUNT_COLUMNS, account_frame, account_sentences, list_ids
 from predcheck.tables.cells import matches, spread
 from predcheck.tables.column import Column
@@ -18,8 +18,9 @@ from predcheck.tables.filtering import apply_filters, split_filter
 from predcheck.tables.matching import Ids, Match, match_ids
 from predcheck.tables.names import name_key, resolve_name
 from predcheck.tables.options import remedies_for
-from predcheck.tables.table import Source, Table
-from predcheck.tables.wording import count, quote
+from predcheck.tables.table import Origin, Table
+from predcheck.text.messages import naming
+from predcheck.text.wording import count, quote
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -152,8 +153,8 @@ def _filter_both(first: Table, second: Table, where: Sequence[str]) -> tuple[Tab
 def _join_by_row(first: Table, second: Table) -> Joined:
     if len(first) != len(second):
         raise InputError(
-            f"{first.name} has {count(len(first), 'row')} and {second.name} has {count(len(second), 'row')}, so they "
-            "cannot be joined row by row. Name their ID columns with --on."
+            f"{first.name} has {count(len(first), 'row')} and {second.name} has {count(len(second), 'row')}, so "
+            "they cannot be joined row by row. " + naming("Name their ID columns with {on}.")
         )
     rows = np.arange(len(first))
     note = f"{first.name} and {second.name} were joined row by row, which assumes that they are in the same order."
@@ -165,15 +166,16 @@ def _refuse_bad_match(match: Match, first: Table, second: Table, on: tuple[str, 
         here, there = (list_ids(ids, ids.rows > 0) or "no IDs" for ids in (match.first, match.second))
         raise InputError(
             f"No ID matches: column {quote(on[0])} of {first.name} has {here}, and column {quote(on[1])} of "
-            f"{second.name} has {there}. Check --on."
+            f"{second.name} has {there}. " + naming("Check {on}.")
         )
     if (repeated := (match.first.rows > 1) & (match.partner_rows > 1)).any():
         example = int(np.argmax(repeated))
         raise InputError(
             f"IDs in column {quote(on[0])} are repeated in both files, so their rows cannot be paired: "
-            f"{list_ids(match.first, repeated)}. The first is in {first.name_rows(match.first.codes == example)} of "
-            f"{first.name} and {second.name_rows(match.second.codes == match.partner[example])} of {second.name}. "
-            "Pick one trait or effect with --where, or name a column that tells the rows apart with --on."
+            f"{list_ids(match.first, repeated)}. The first is in {first.name_rows(match.first.codes == example)} "
+            f"of {first.name} and {second.name_rows(match.second.codes == match.partner[example])} of "
+            f"{second.name}. "
+            + naming("Pick one trait or effect with {where}, or name a column that tells the rows apart with {on}.")
         )
 
 
@@ -198,8 +200,8 @@ def _side_by_side(
     for column, name in zip(second.stored, _second_names(first, second), strict=True):
         stored.append(replace(column.take(right), name=name, file=1))
     sources = (
-        Source(first.name, spread(first.lines, first_rows, 0)),
-        Source(second.name, spread(second.lines, second_rows, 0)),
+        Origin(first.name, spread(first.lines, first_rows, 0)),
+        Origin(second.name, spread(second.lines, second_rows, 0)),
     )
     return Table(f"{first.name} + {second.name}", tuple(stored), sources, first.layout, tuple(notes))
 

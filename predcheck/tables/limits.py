@@ -1,6 +1,6 @@
 """The largest table that is read."""
 
-from metrics.errors import InputError
+from metrics import InputError
 
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 5_000

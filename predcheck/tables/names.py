@@ -5,8 +5,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from metrics.errors import InputError
-from predcheck.tables.wording import quote, quote_some
+from metrics import InputError
+from predcheck.text.messages import naming
+from predcheck.text.wording import quote, quoted
 
 
 def unique_names(names: Sequence[str]) -> list[str]:
@@ -38,15 +39,14 @@ def resolve_name(name: str, written: Mapping[str, str], table: str) -> str:
         return found[0]
     if found:
         raise InputError(
-            f"The name {quote(name)} occurs more than once in {table}. "
-            f"Choose one of {quote_some(found)}, or rename them."
+            f"The name {quote(name)} occurs more than once in {table}. Choose one of {quoted(found)}, or rename them."
         )
     keys = {name_key(unique): unique for unique in written}
     near = [keys[key] for key in difflib.get_close_matches(name_key(name), keys)]
     advice = f"Did you mean {' or '.join(map(quote, near))}? " if near else ""
     raise InputError(
-        f"There is no column {quote(name)} in {table}. {advice}The columns are {quote_some(list(written), 20)}."
-        + ("" if near else " If those are not the names in the file, give --header-row or --separator.")
+        f"There is no column {quote(name)} in {table}. {advice}The columns are {quoted(list(written), 20)}."
+        + ("" if near else naming(" If those are not the names in the file, give {header_row} or {separator}."))
     )
 
 

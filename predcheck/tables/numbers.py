@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from metrics.errors import InputError, Question
+from metrics import InputError
 from predcheck.tables.cells import NUMBER_PATTERNS, find_missing, fold, map_chunks, mask, matches, spread, text_array
 from predcheck.tables.column import Column, DecimalMark, Place
+from predcheck.text.messages import naming
 
 MISSING_CODES = (-9999, -999, -99, -9)
 _COMMON_MISSING = ("NA", "", "#N/A")
@@ -32,7 +33,7 @@ def read_numbers(column: Column, place: Place, missing: Sequence[str], keep: Seq
         first = values[infinite][0]
         raise InputError(
             f"{place.has(str(first), values == first)}, and an infinite value cannot be analysed. "
-            f"Correct it, or leave it out with --missing={first}."
+            + naming("Correct it, or leave it out with {missing}.", missing=first)
         )
     _refuse_missing_codes(values, place, typed_values(keep))
     return numbers
@@ -144,9 +145,9 @@ def _spelled_numbers(column: Column, place: Place, missing: Sequence[str]) -> Nu
     folded = fold(distinct)
     if (words := _find_words(folded, missing)).any():
         raise InputError(
-            f"{place.has_first(codes, distinct, words)}, where a number is needed. Correct it, or name it with "
-            "--missing if it means that there is no value."
-            + (" If that row holds the column names, give --header-row." if words[0] and codes[0] == 0 else "")
+            f"{place.has_first(codes, distinct, words)}, where a number is needed. "
+            + naming("Correct it, or name it with {missing} if it means that there is no value.")
+            + (naming(" If that row holds the column names, give {header_row}.") if words[0] and codes[0] == 0 else "")
         )
     folded = pc.if_else(find_missing(folded, missing), "", folded)
     readings = {mark: values_under(mark, folded) for mark in NUMBER_PATTERNS}
@@ -177,16 +178,14 @@ def _choose_mark(
     if needed and decimal.stated and needed[0] != decimal.mark:
         raise InputError(
             f"{place.has_first(codes, distinct, needs[needed[0]])}, which is not a number with a decimal "
-            f"{decimal.mark}. Give --decimal {needed[0]}.",
-            Question("decimal"),
+            f"{decimal.mark}. " + naming("Give {decimal}.", decimal=needed[0]),
         )
     mark = needed[0] if needed else decimal.mark
     two_ways = (point != comma) & ~np.isnan(point) & ~np.isnan(comma)
     if two_ways.any() and not decimal.stated and (mark is None or _dwarf_the_rest(readings[mark], two_ways)):
         raise InputError(
             f"{place.has_first(codes, distinct, two_ways)}, where the mark could separate decimals or thousands. "
-            "Give --decimal point or --decimal comma, or correct the cell if it is a slip.",
-            Question("decimal"),
+            + naming("Set {decimal} to point or comma, or correct the cell if it is a slip."),
         )
     return mark or "point"
 
@@ -212,7 +211,11 @@ def _refuse_missing_codes(values: np.ndarray, place: Place, kept: np.ndarray) ->
     for code in suspects:
         if code < lowest - margin:
             raise InputError(
-                f"{place.has(str(code), values == code)}, far below its other values ({lowest:g} to {rest.max():g}). "
-                f"Give --missing={code} if it is a code for a missing value, or --keep={code} if it is real.",
-                Question("missing", str(code)),
+                f"{place.has(str(code), values == code)}, far below its other values ({lowest:g} to "
+                f"{rest.max():g}). "
+                + naming(
+                    "Give {missing} if it is a code for a missing value, or {keep} if it is real.",
+                    missing=code,
+                    keep=code,
+                ),
             )

@@ -1,11 +1,11 @@
 """How a file is laid out: what the user states, and what was detected."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
-from metrics.errors import InputError, Question
+from metrics import InputError
+from predcheck.text.messages import Message
 
 SEPARATORS = ("comma", "semicolon", "tab", "pipe", "spaces")
 DECIMALS = ("point", "comma")
@@ -19,14 +19,6 @@ class ReadOptions:
     decimal: str | None = None
     header_row: int | None = None
     sheet: str | None = None
-
-    def __post_init__(self) -> None:
-        if self.separator not in (None, *SEPARATORS):
-            raise InputError(f"--separator must be one of {', '.join(SEPARATORS)}, not '{self.separator}'.")
-        if self.decimal not in (None, *DECIMALS):
-            raise InputError(f"--decimal must be point or comma, not '{self.decimal}'.")
-        if self.header_row is not None and self.header_row < 0:
-            raise InputError("--header-row must be a row number, or 0 for a file with no header.")
 
 
 DETECT = ReadOptions()
@@ -54,9 +46,9 @@ class Layout:
         return ", ".join(parts)
 
 
-def name_join_options(message: str) -> str:
-    """Reword a message about the second file of a join, which has read options of its own."""
-    return re.sub(r"--(separator|decimal|header-row|sheet)\b", r"--join-\1", message)
+def for_second_file(message: str) -> Message:
+    """The second file of a join has read options of its own."""
+    return Message(message).renamed({each.name: f"join_{each.name}" for each in fields(ReadOptions)})
 
 
 @contextmanager
@@ -67,5 +59,4 @@ def remedies_for(second_file: bool) -> Iterator[None]:
     except InputError as error:
         if not second_file:
             raise
-        question = Question("join_decimal") if error.question == Question("decimal") else error.question
-        raise InputError(name_join_options(str(error)), question) from None
+        raise InputError(for_second_file(error.message)) from None

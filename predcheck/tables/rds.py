@@ -7,12 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from rdata.parser import RObject, RObjectType, parse_data
 
-from metrics.errors import InputError
+from metrics import InputError
 from predcheck.tables.cells import text_array
 from predcheck.tables.column import Column
 from predcheck.tables.frames import arrow_column, spell
 from predcheck.tables.limits import check_shape
-from predcheck.tables.wording import damaged
+from predcheck.tables.unpacking import damaged
 
 _LATIN1_FLAG = 1 << 2
 _ATOMIC = (RObjectType.LGL, RObjectType.INT, RObjectType.REAL, RObjectType.STR)

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from metrics.errors import InputError
+from metrics import InputError
 from predcheck.tables import limits
 from predcheck.tables.delimited import read_delimited, to_utf8
-from predcheck.tables.options import DETECT, Layout, ReadOptions, name_join_options, remedies_for
+from predcheck.tables.options import DETECT, Layout, ReadOptions, for_second_file, remedies_for
 from predcheck.tables.table import Table
 from predcheck.tables.typed_files import read_parquet, read_statistical
 from predcheck.tables.unpacking import unpack
@@ -27,14 +27,14 @@ _SIGNATURES = {
 def read_table(
     source: bytes | Path, name: str = "", options: ReadOptions = DETECT, *, second_file: bool = False
 ) -> Table:
-    """Read a file, or its bytes. For the `second_file` of a join, messages name --join-sheet and its kin."""
+    """Read a file, or its bytes. For the `second_file` of a join, messages name that file's options."""
     name = name or ("data" if isinstance(source, bytes) else Path(source).name)
     with remedies_for(second_file):
         try:
             table = _read(source, name, options)
         except InputError as error:
-            raise InputError(f"Cannot read {name}. {error}", error.question) from None
-    return replace(table, notes=tuple(map(name_join_options, table.notes))) if second_file else table
+            raise InputError(f"Cannot read {name}. " + error.message) from None
+    return replace(table, notes=tuple(map(for_second_file, table.notes))) if second_file else table
 
 
 def _read(source: bytes | Path, name: str, options: ReadOptions) -> Table:

@@ -9,11 +9,12 @@ from itertools import islice
 
 import numpy as np
 
-from metrics.errors import InputError, Question
+from metrics import InputError
 from predcheck.tables.cells import is_missing, marks_that_fit
 from predcheck.tables.header import SAMPLE_COLUMNS, SAMPLE_ROWS, filled, is_comment, is_value
 from predcheck.tables.options import ReadOptions
-from predcheck.tables.wording import quote
+from predcheck.text.messages import naming
+from predcheck.text.wording import quote
 
 # In order of precedence: commas also occur inside numbers. Runs of spaces are turned into tabs before splitting.
 DELIMITERS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "spaces": "\t"}
@@ -128,6 +129,5 @@ def _is_one_column_with_commas(sample: bytes, decimal: str | None) -> bool:
         return True
     raise InputError(
         f"Rows such as {quote(with_comma[0])} could hold one number with a decimal comma or two whole numbers. "
-        "Give --decimal comma for one column, or --decimal point for two.",
-        Question("decimal"),
+        + naming("Set {decimal} to comma for one column, or to point for two."),
     )

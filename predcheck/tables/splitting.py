@@ -9,9 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from metrics.errors import InputError
+from metrics import InputError
 from predcheck.tables.header import filled
-from predcheck.tables.wording import count
+from predcheck.text.messages import naming
+from predcheck.text.wording import count
 
 _BATCH_CELLS = 200_000
 _CACHED_BYTES = 2**18
@@ -88,7 +89,8 @@ def _rows(
             cells = f"Row {line} has {count(len(row), 'cell')} where the table has {count(width, 'column')}"
             if filled(row[width:]):
                 raise UnevenRows(
-                    f"{cells}. Put cells that contain the separator in quotation marks, or give --separator."
+                    f"{cells}. "
+                    + naming("Put cells that contain the separator in quotation marks, or give {separator}.")
                 )
             if row[:1] == ["```"]:
                 row = []
@@ -96,7 +98,7 @@ def _rows(
                 if stream.tell() == len(text) and not text.endswith(b"\n") and not short:
                     raise InputError(f"{cells}, and the file ends there: it looks cut short. Save or copy it again.")
                 if not pad:
-                    raise UnevenRows(f"{cells}. Write NA in the empty cells, or give --separator.")
+                    raise UnevenRows(f"{cells}. " + naming("Write NA in the empty cells, or give {separator}."))
                 short.append(line)
             yield row[:width] + [""] * (width - len(row))
     except csv.Error:

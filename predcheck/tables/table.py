@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from metrics.errors import InputError
+from metrics import InputError
 from predcheck.tables import dates
 from predcheck.tables.cells import find_missing, fold, matches, spread
 from predcheck.tables.column import Column, Place
@@ -20,7 +20,8 @@ from predcheck.tables.limits import check_shape
 from predcheck.tables.names import columns_called, resolve_name, unique_names
 from predcheck.tables.numbers import Numbers, is_numeric, parse_numbers, read_numbers
 from predcheck.tables.options import Layout, remedies_for
-from predcheck.tables.wording import name_lines, quote, quote_some
+from predcheck.text.messages import naming
+from predcheck.text.wording import name_lines, quote, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +30,7 @@ Indices = np.ndarray | Sequence[int]
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class Origin:
     """A file behind a table, and the spreadsheet row in it of each of the table's rows (0 if it has none)."""
 
     name: str
@@ -45,7 +46,7 @@ class Table:
 
     name: str
     stored: tuple[Column, ...]
-    sources: tuple[Source, ...]
+    sources: tuple[Origin, ...]
     layout: Layout
     notes: tuple[str, ...] = ()
 
@@ -67,7 +68,7 @@ class Table:
         if rows == 0:
             raise InputError("There are no rows of data. Check that the table was saved with its rows.")
         check_shape(rows, len(columns))
-        source = Source(name, np.arange(2, rows + 2) if lines is None else lines)
+        source = Origin(name, np.arange(2, rows + 2) if lines is None else lines)
         return cls(name, tuple(columns), (source,), layout, tuple(notes))
 
     def __len__(self) -> int:
@@ -123,8 +124,8 @@ class Table:
         codes = [labels.find(value) for value in values]
         if None in codes:
             raise InputError(
-                f"No row of {self.name} has {quote(values[codes.index(None)])} in column {quote(column)}, which holds "
-                f"{quote_some(labels.names, 20) or 'no values'}. Change --where."
+                f"No row of {self.name} has {quote(values[codes.index(None)])} in column {quote(column)}, which "
+                f"holds {quoted(labels.names, 20) or 'no values'}. " + naming("Change {where}.")
             )
         return self.take(np.isin(labels.codes, np.array(codes)))
 
@@ -135,7 +136,7 @@ class Table:
         return replace(
             self,
             stored=tuple(column.take(chosen) for column in self.stored),
-            sources=tuple(Source(source.name, source.lines[positions]) for source in self.sources),
+            sources=tuple(Origin(source.name, source.lines[positions]) for source in self.sources),
         )
 
     def with_columns(self, columns: Mapping[str, np.ndarray]) -> "Table":

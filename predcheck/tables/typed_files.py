@@ -10,7 +10,7 @@ import pyarrow as pa
 from predcheck.tables.column import Column
 from predcheck.tables.frames import array_column, arrow_column, spell
 from predcheck.tables.limits import check_size, check_typed_shape
-from predcheck.tables.wording import damaged
+from predcheck.tables.unpacking import damaged
 
 
 def read_parquet(data: bytes) -> list[Column]:

@@ -10,9 +10,9 @@ import zlib
 from collections.abc import Callable
 from typing import Any
 
-from metrics.errors import InputError
+from metrics import InputError
 from predcheck.tables.limits import check_size, check_typed_shape
-from predcheck.tables.wording import damaged, quote_some
+from predcheck.text.wording import quoted
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 _COMPRESSIONS: dict[bytes, tuple[str, Callable[[io.BytesIO], Any]]] = {
@@ -60,9 +60,7 @@ def _unzip(data: bytes) -> bytes:
                         _check_sheet_extent(archive, name)
                 return data
             if len(names) != 1:
-                raise InputError(
-                    f"This is not a table but a zip file that holds {quote_some(names, 5)}. Unpack it first."
-                )
+                raise InputError(f"This is not a table but a zip file that holds {quoted(names, 5)}. Unpack it first.")
             return archive.read(names[0])
     except _DAMAGE:
         raise damaged("zip or workbook") from None
@@ -79,3 +77,7 @@ def _check_sheet_extent(archive: zipfile.ZipFile, name: str) -> None:
             if last := re.match(rb'(?s).*<c r="[A-Z]+(\d+)"[^>/]*>', block):
                 rows = max(rows, int(last[1]))
     check_typed_shape(rows, columns)
+
+
+def damaged(kind: str) -> InputError:
+    return InputError(f"This {kind} file is cut short or damaged. Save, copy or download it again.")

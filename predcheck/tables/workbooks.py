@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from metrics.errors import InputError
+from metrics import InputError
 from predcheck.tables.frames import object_column, spell
 from predcheck.tables.grid import build_table, detect_decimal
 from predcheck.tables.header import SAMPLE_COLUMNS, SAMPLE_ROWS, filled, is_value, locate_header
@@ -14,7 +14,9 @@ from predcheck.tables.limits import check_shape
 from predcheck.tables.names import name_key
 from predcheck.tables.options import Layout, ReadOptions
 from predcheck.tables.table import Table
-from predcheck.tables.wording import damaged, quote, quote_some
+from predcheck.tables.unpacking import damaged
+from predcheck.text.messages import naming
+from predcheck.text.wording import quote, quoted
 
 Cells = Sequence[Sequence[object]]
 _ROWS_THAT_MAKE_A_TABLE = 5
@@ -44,8 +46,10 @@ def read_workbook(data: bytes, name: str, options: ReadOptions) -> Table:
     columns = [replace(column, decimal=decimal) if column.is_text else column for column in columns]
     notes = []
     if len(choices) > 1:
-        others = quote_some([other for other in choices if other != sheet])
-        notes.append(f"Sheet {quote(sheet)} of {name} was read. It also has {others}; choose with --sheet.")
+        others = quoted([other for other in choices if other != sheet])
+        notes.append(
+            f"Sheet {quote(sheet)} of {name} was read. It also has {others}; " + naming("choose with {sheet}.")
+        )
     layout = Layout("workbook", ReadOptions(None, decimal.mark, header_row, sheet), sheets)
     return build_table(name, columns, rows[:skipped], layout, notes)
 
@@ -55,7 +59,9 @@ def _find_sheet(wanted: str, sheets: Sequence[str]) -> str:
     by_name = {name_key(sheet): sheet for sheet in sheets}
     found = wanted if wanted in sheets else (by_number | by_name).get(name_key(wanted))
     if found is None:
-        raise InputError(f"There is no sheet {quote(wanted)}. Give --sheet one of {quote_some(sheets, 20)}.")
+        raise InputError(
+            f"There is no sheet {quote(wanted)}. " + naming("Give {sheet} one of ") + f"{quoted(sheets, 20)}."
+        )
     return found
 
 

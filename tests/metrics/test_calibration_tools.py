@@ -83,17 +83,17 @@ def test_cross_validation_with_one_event_says_why_it_cannot():
 
 
 @pytest.mark.parametrize(
-    ("sizes", "least", "expected"),
+    ("sizes", "min_per_mark", "expected"),
     [([1, 1, 1, 1, 1], 2, [0, 0, 1, 1, 1]), ([5, 1], 2, [0, 0]), ([1], 5, [0]), ([3, 3, 3], 1, [0, 1, 2])],
 )
-def test_small_cells_merge_with_their_neighbours(sizes, least, expected):
-    assert risk_groups.merge_small(np.array(sizes), least).tolist() == expected
+def test_small_cells_merge_with_their_neighbours(sizes, min_per_mark, expected):
+    assert risk_groups.merge_small(np.array(sizes), min_per_mark).tolist() == expected
 
 
 @pytest.mark.parametrize("family", ["probability", "continuous", "survival"])
 @pytest.mark.parametrize("tied", [False, True])
 def test_risk_groups_rise_and_split_no_tie(make_study, family, tied):
-    groups = risk_groups.by_prediction(make_study(family, tied).sample(), 5, least=8)
+    groups = risk_groups.by_prediction(make_study(family, tied).sample(), 5, min_per_mark=8)
     sizes = [group.design.n for group in groups]
     assert sum(sizes) == 60
     assert min(sizes) >= 8 if tied else sizes == [12] * 5

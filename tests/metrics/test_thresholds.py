@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from metrics import CATALOGUE, Given, InputError
-from metrics.binary import BinarySample, cuts, decision_curve, operating_points
+from metrics.binary import BinarySample, cuts, decisions, threshold_table
 from metrics.binary.confusion import Confusion
 from metrics.binary.cuts import Goal
 from metrics.errors import Undefined
@@ -106,17 +106,17 @@ def test_optimism_is_unknown_where_resamples_often_lose_a_class():
     [((0, 1, 5), [0, 0.2, 0.4, 0.6, 0.8, 1]), ((-0.13, 0.31, 5), [-0.1, 0, 0.1, 0.2, 0.3]), ((2, 2, 5), [2])],
 )
 def test_round_grid(arguments, expected):
-    assert operating_points.round_grid(*arguments).tolist() == expected
+    assert threshold_table.round_grid(*arguments).tolist() == expected
 
 
 def test_a_round_grid_keeps_ends_that_are_round():
-    assert operating_points.round_grid(0.07, 0.29, 30)[[0, -1]].tolist() == [0.07, 0.29]
+    assert threshold_table.round_grid(0.07, 0.29, 30)[[0, -1]].tolist() == [0.07, 0.29]
 
 
 @each_rule
 def test_candidate_cuts_reach_every_table_of_a_small_sample(scored, scale, rule):
     sample = scored(scale)
-    reached = {rates(sample, rule, cut) for cut in operating_points.candidate_cuts(sample, rule)}
+    reached = {rates(sample, rule, cut) for cut in threshold_table.candidate_cuts(sample, rule)}
     assert reached >= {rates(sample, rule, cut) for cut in sample.prediction.values}
 
 
@@ -124,7 +124,7 @@ def test_candidate_cuts_step_finely_through_rare_events():
     random = np.random.default_rng(1)
     risk = np.exp(random.normal(-7, 1.5, 50_000)).clip(max=1)
     sample = BinarySample.of(random.random(50_000) < risk, risk)
-    candidates = operating_points.candidate_cuts(sample, "ge")
+    candidates = threshold_table.candidate_cuts(sample, "ge")
     assert len(candidates) <= 2000
     assert np.abs(np.diff(Confusion.along(sample, candidates).tp)).max() == 1
 
@@ -133,7 +133,7 @@ def test_candidate_cuts_step_finely_through_rare_events():
 def test_coarse_cuts_leave_enough_individuals_between_them(scored, scale, rule):
     sample = scored(scale)
     keep = float(np.median(sample.prediction.values))
-    coarse = operating_points.coarse_cuts(sample, operating_points.candidate_cuts(sample, rule), rule, 5, keep)
+    coarse = threshold_table.coarse_cuts(sample, threshold_table.candidate_cuts(sample, rule), rule, 5, keep)
     flagged = np.sort([0, 60, *Confusion.along(sample, coarse, rule).flagged])
     assert keep in coarse
     assert len(coarse) > 3
@@ -151,7 +151,7 @@ def test_operating_points_equal_the_metrics(make_study, family, weighted, rule):
     study = make_study(family, tied=True)
     study = study.with_columns(weights=np.linspace(1, 3, 60)) if weighted else study
     thresholds, sample = np.array([0, *np.unique(study.predicted), 1]), study.sample()
-    table = operating_points.operating_points(binary_of(study), thresholds, rule, 0.9, prevalence=0.1)
+    table = threshold_table.operating_points(binary_of(study), thresholds, rule, 0.9, prevalence=0.1)
     for key in table.keys() & {key for _, key in CATALOGUE}:
         metric = CATALOGUE[sample.kind, key]
         estimates = [metric.estimate(sample, Given(cut, rule, prevalence=0.1), 0.9) for cut in thresholds]
@@ -164,8 +164,8 @@ def test_operating_points_equal_the_metrics(make_study, family, weighted, rule):
 def test_interpolated_limits_are_near_the_exact_ones_and_marked(make_study):
     sample = binary_of(make_study("survival", rows=2000))
     thresholds = np.linspace(0.1, 0.8, 300)
-    table = operating_points.operating_points(sample, thresholds, exact_at=thresholds[1])
-    exact = operating_points.exact_limits(CATALOGUE["binary", "ppv"], sample, thresholds, "ge", 0.95)
+    table = threshold_table.operating_points(sample, thresholds, exact_at=thresholds[1])
+    exact = threshold_table.exact_limits(CATALOGUE["binary", "ppv"], sample, thresholds, "ge", 0.95)
     np.testing.assert_allclose([table["ppv_low"], table["ppv_high"]], exact, atol=2e-3)
     assert table["exact"][:3].tolist() == [1, 1, 0]
 
@@ -174,15 +174,15 @@ def test_interpolated_limits_are_near_the_exact_ones_and_marked(make_study):
 @pytest.mark.parametrize("weights", [None, [1, 2, 3]])
 def test_curves_of_a_constant_prediction_or_one_class(observed, weights):
     sample = BinarySample.of(observed, [0.5] * 3, weights)
-    candidates = operating_points.candidate_cuts(sample, "ge")
-    assert operating_points.operating_points(sample, candidates)["flagged_share"].tolist() == [1]
-    assert sum(operating_points.per_thousand(Confusion.along(sample, candidates)).values()) == 1000
-    assert decision_curve.decision_curve(sample, decision_curve.risk_grid(0.5)).useful_ranges() == []
+    candidates = threshold_table.candidate_cuts(sample, "ge")
+    assert threshold_table.operating_points(sample, candidates)["flagged_share"].tolist() == [1]
+    assert sum(threshold_table.per_thousand(Confusion.along(sample, candidates)).values()) == 1000
+    assert decisions.decision_curve(sample, decisions.risk_grid(0.5)).useful_ranges() == []
 
 
 def test_per_thousand_adds_up_with_the_same_events_at_every_cut(make_study):
     table = Confusion.along(make_study("score", rows=70).sample())
-    people = operating_points.per_thousand(table)
+    people = threshold_table.per_thousand(table)
     assert set(sum(people.values())) == {1000}
     assert len(set(people["tp"] + people["fn"])) == 1
     assert np.abs(people["tp"] - table.tp * 1000 / 70).max() <= 1
@@ -191,9 +191,9 @@ def test_per_thousand_adds_up_with_the_same_events_at_every_cut(make_study):
 @pytest.mark.parametrize(("scale", "convert"), [("probability", lambda p: p), ("survival", lambda p: (1 - p).round(2))])
 def test_the_decision_curve_by_hand(make_study, scale, convert):
     study = make_study("probability")
-    observed, predicted, risk = study.columns["observed"], study.predicted.round(2), decision_curve.risk_grid(0.8)
+    observed, predicted, risk = study.columns["observed"], study.predicted.round(2), decisions.risk_grid(0.8)
     sample = BinarySample.of(observed, convert(predicted), scale=scale)
-    curve = decision_curve.decision_curve(sample, risk)
+    curve = decisions.decision_curve(sample, risk)
     odds = risk / (1 - risk)
     worth = observed - (1 - observed) * odds[:, None]
     np.testing.assert_allclose(curve.net_benefit, (worth * (predicted >= risk[:, None])).mean(axis=1), atol=1e-12)
@@ -205,13 +205,13 @@ def test_the_decision_curve_by_hand(make_study, scale, convert):
 
 def test_useful_ranges_are_where_the_model_beats_both_rules():
     nothing = np.zeros(6)
-    curve = decision_curve.DecisionCurve(np.arange(1, 7) / 10, *[nothing] * 5)
+    curve = decisions.DecisionCurve(np.arange(1, 7) / 10, *[nothing] * 5)
     curve = replace(curve, net_benefit=np.array([4, 3, 2, 0, -1, 1]), treat_all=np.array([4, 2, 0, -2, -4, -6]))
     assert curve.useful_ranges() == [(0.2, 0.3), (0.6, 0.6)]
 
 
 @pytest.mark.parametrize("highest", [0, 1e-9, 0.003, 1])
 def test_risk_thresholds_stay_inside_zero_and_one(highest):
-    grid = decision_curve.risk_grid(highest)
+    grid = decisions.risk_grid(highest)
     assert len(grid) > 30
     assert 0 < grid.min() < grid.max() < 1

@@ -8,10 +8,11 @@ import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from predcheck import fit, wording
+from predcheck import fit
 from predcheck.dashboard import fit_tab, server
 from predcheck.dashboard.navigation import path_of
 from predcheck.lessons import LESSONS
+from predcheck.text import wording
 
 IMAGE = "![a](b)"
 

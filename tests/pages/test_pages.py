@@ -10,12 +10,13 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from metrics import CATALOGUE, Estimate
-from predcheck import settings_file, wording
-from predcheck.analysis import Analysis
-from predcheck.dashboard import housekeeping, server, workspaces
+from predcheck.analysis.core import Analysis
+from predcheck.api.evaluation import Evaluation
+from predcheck.dashboard import browsers, housekeeping, server
 from predcheck.dashboard.navigation import PAGES, path_of
-from predcheck.evaluation import Evaluation
 from predcheck.examples import EXAMPLES
+from predcheck.options import settings_file
+from predcheck.text import wording
 
 RISKS = b"id,died,risk\n" + b"".join(
     b"p%d,%d,0.%02d\n" % (row, row % 3 == 0 or row > 50, row + 10) for row in range(60)
@@ -103,7 +104,7 @@ def test_a_refused_value_on_a_results_page_changes_nothing(app):
     press(app, EXAMPLES["diabetes_progression"].title)
     visit(app, "Summary")
     shown = text(app.text_input(key="setting-heritability").set_value("3").run())
-    assert "“Heritability” must be" in shown
+    assert "must be above 0" in shown
     assert "All results" in shown
 
 
@@ -115,9 +116,9 @@ def test_sessions_share_nothing_and_data_go_on_request(app):
 
 def test_data_outlast_a_short_absence_but_not_an_idle_hour(app):
     upload(app, RISKS)
-    workspaces.sweep(workspaces.time.monotonic() + workspaces.ABSENT_SECONDS + 1)
+    browsers.sweep(browsers.time.monotonic() + browsers.ABSENT_SECONDS + 1)
     assert "60 of 60 rows are used" in text(app.run())
-    workspaces.sweep(workspaces.time.monotonic() + workspaces.IDLE_SECONDS + 1)
+    browsers.sweep(browsers.time.monotonic() + browsers.IDLE_SECONDS + 1)
     assert "data.csv" not in text(app.run())
 
 
@@ -125,8 +126,8 @@ def test_disconnected_sessions_are_closed(monkeypatch):
     closed = []
     fake = SimpleNamespace(is_active_session=lambda session: session == "open", close_session=closed.append)
     monkeypatch.setattr("streamlit.runtime.get_instance", lambda: fake)
-    monkeypatch.setattr(workspaces, "HEARTBEAT_SECONDS", 0)
-    monkeypatch.setattr(workspaces, "SESSIONS", {"open", "gone"})
+    monkeypatch.setattr(browsers, "HEARTBEAT_SECONDS", 0)
+    monkeypatch.setattr(browsers, "SESSIONS", {"open", "gone"})
 
     async def serve_briefly():
         async with housekeeping.lifespan(None):
@@ -135,7 +136,7 @@ def test_disconnected_sessions_are_closed(monkeypatch):
 
     with ThreadPoolExecutor() as pool:  # Playwright may hold this thread's event loop.
         pool.submit(asyncio.run, serve_briefly()).result()
-    assert (closed, workspaces.SESSIONS) == (["gone"], {"open"})
+    assert (closed, browsers.SESSIONS) == (["gone"], {"open"})
 
 
 def test_a_logged_error_keeps_no_cell_value():

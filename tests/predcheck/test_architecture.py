@@ -8,7 +8,8 @@ import pytest
 
 import metrics
 from metrics import scales
-from predcheck import settings, tables
+from predcheck import tables
+from predcheck.options import settings
 
 ROOT = Path(__file__).parents[2]
 

@@ -3,8 +3,8 @@ import io
 import pandas as pd
 import pytest
 
-from predcheck.analysis import Analysis
-from predcheck.evaluation import Evaluation
+from predcheck.analysis.core import Analysis
+from predcheck.api.evaluation import Evaluation
 from predcheck.examples import EXAMPLES, FOR_FITTING, recipes
 
 

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from predcheck.analysis import Analysis
+from predcheck.analysis.core import Analysis
 from predcheck.examples import EXAMPLES, TEMPLATES
+from predcheck.options.settings import Settings
 from predcheck.proposal import propose
 from predcheck.proposal.revising import revised
-from predcheck.settings import Settings
-from predcheck.sources import Data, Source
+from predcheck.samples.sources import Data, Source
 from predcheck.tables import Table
 
 

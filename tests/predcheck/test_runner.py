@@ -7,8 +7,8 @@ import pytest
 
 import metrics
 import predcheck
-from predcheck.analysis import BEING_COMPUTED, Analysis
-from predcheck.runner import Cancelled, Jobs
+from predcheck.analysis.core import BEING_COMPUTED, Analysis
+from predcheck.analysis.jobs import Cancelled, Jobs
 from predcheck.sections.contents import SECTIONS
 from predcheck.sections.view import STILL_COMPUTING
 
@@ -25,7 +25,7 @@ def test_a_value_comes_at_once_and_its_bootstrap_interval_later(cohort):
 
 
 def test_on_large_data_the_summary_draws_its_cards_first(cohort, monkeypatch):
-    monkeypatch.setattr("predcheck.analysis._QUICK_ROWS", 100)
+    monkeypatch.setattr("predcheck.analysis.core._QUICK_ROWS", 100)
     waited = predcheck.evaluate(cohort, outcome="died", prediction=["old", "new"]).view()
     jobs = Jobs()
     view = replace(waited, analysis=Analysis(waited.analysis.data, waited.settings, jobs))

@@ -53,15 +53,15 @@ SHAPES = {
 }
 
 
-@pytest.mark.parametrize("least", [1, 5])
+@pytest.mark.parametrize("min_per_mark", [1, 5])
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("kind", KINDS)
-def test_every_section_draws(cohort, monkeypatch, kind, shape, least):
+def test_every_section_draws(cohort, monkeypatch, kind, shape, min_per_mark):
     monkeypatch.setattr("metrics.planning.SIMULATIONS", 3)
     table, options = SHAPES[shape](cohort)
     evaluation = predcheck.evaluate(table, id="id", by="centre", resamples=0, **KINDS[kind], **options)
     json.dumps(evaluation.notes)
-    view = replace(evaluation.view(), least=least)
+    view = replace(evaluation.view(), min_per_mark=min_per_mark)
     for section in (each for each in SECTIONS.values() if each.applies(view)):
         blocks = section.blocks(view)
         assert blocks, section.name
@@ -75,7 +75,7 @@ def test_every_section_draws(cohort, monkeypatch, kind, shape, least):
             if isinstance(block, Grid | Figure | Download):
                 assert block.name in section.items.split()
                 shown.append(block.data().to_csv())
-        if least > 1:
+        if min_per_mark > 1:
             assert not any(name in text for text in shown for name in table.id[:60]), section.name
 
 

@@ -2,7 +2,7 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from predcheck.settings_file import Saved
+from predcheck.options.settings_file import Saved
 
 
 def test_a_file_of_version_1_opens_whole():

@@ -7,7 +7,7 @@ import pytest
 
 from predcheck.figures.plotly_drawing import plotly_spec
 from predcheck.lessons import LESSONS
-from predcheck.wording import UNDEFINED
+from predcheck.text.wording import UNDEFINED
 
 seeds = pytest.mark.parametrize("seed", [1, 2, 3])
 

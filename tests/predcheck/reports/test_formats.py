@@ -11,10 +11,10 @@ import pytest
 import predcheck
 from metrics import Estimate
 from metrics.errors import InputError
-from predcheck import wording
 from predcheck.cli import main
+from predcheck.options.settings import Settings
 from predcheck.reports import FORMATS, build_report, write_report
-from predcheck.settings import Settings
+from predcheck.text import wording
 
 HOSTILE = '<img src=x onerror="a()"></script>**b** ![c](d) $x^2$ & Größe Ωж 体重'
 

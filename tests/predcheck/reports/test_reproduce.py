@@ -8,9 +8,9 @@ import pytest
 
 import predcheck
 from metrics.errors import InputError
+from predcheck.analysis.results import result_rows
 from predcheck.cli import main
 from predcheck.reports.reproduce import command_line, python_call
-from predcheck.results import result_rows
 
 AWKWARD = 'it\'s "$HOME" `x` 100%! 体重'
 

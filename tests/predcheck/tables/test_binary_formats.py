@@ -83,7 +83,7 @@ def test_choice_of_sheet():
     data = saved(workbook(Notes=[["Read me"], ["Version", 2]], Data=[["y", "p"], [0, 0.1], [1, 0.2]], Empty=[]))
     table = read_table(data)
     assert (table.layout.detected.sheet, table.layout.sheets) == ("Data", ("Notes", "Data", "Empty"))
-    assert "--sheet" in table.notes[0]
+    assert "`sheet" in table.notes[0]
     assert read_table(data, options=ReadOptions(sheet="data")).notes == ()
     with pytest.raises(InputError, match="'Notes', 'Data'"):
         read_table(data, options=ReadOptions(sheet="Results"))

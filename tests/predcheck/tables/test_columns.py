@@ -3,9 +3,10 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from metrics.errors import InputError, Question
+from metrics.errors import InputError
 from predcheck.tables import ReadOptions, Table, filter_rows, read_table
 from predcheck.tables.cells import factorise
+from predcheck.text.messages import Named
 
 NAN = np.nan
 
@@ -63,24 +64,24 @@ def test_number_refusals(cells, words):
 
 @pytest.mark.parametrize(("cell", "separator", "other"), [("1,234", ",", "point"), ("1.234", ";", "comma")])
 def test_a_mark_that_could_be_either_is_asked_about(cell, separator, other):
-    with pytest.raises(InputError, match="--decimal") as refusal:
+    with pytest.raises(InputError, match="`decimal") as refusal:
         column(cell, "5", separator=separator).numbers("x")
-    assert refusal.value.question == Question("decimal")
+    assert [each.option for each in refusal.value.message.named] == ["decimal"]
     assert column(cell, "5", separator=separator, decimal=other).numbers("x").values[0] == 1234
 
 
 def test_other_columns_settle_the_decimal_mark_and_a_stated_one_is_held_to():
     assert read_table(b"a;b\n0.5;1.234\n").numbers("b").values[0] == 1.234
-    with pytest.raises(InputError, match="--decimal point"):
+    with pytest.raises(InputError, match="decimal='point'"):
         column("0.5", decimal="comma").numbers("x")
 
 
 @pytest.mark.parametrize("code", ["-9", "-99", "-999", "-9999"])
 def test_far_out_codes_must_be_declared(code):
     table = column("12", f"{code}.00", "3000")
-    with pytest.raises(InputError, match=r"row 3.*--missing.*--keep") as refusal:
+    with pytest.raises(InputError, match=r"row 3.*`missing.*`keep") as refusal:
         table.numbers("x")
-    assert refusal.value.question == Question("missing", code)
+    assert Named("missing", code) in refusal.value.message.named
     assert np.isnan(table.numbers("x", missing=(code,)).values[1])
     assert table.numbers("x", keep=(code,)).values[1] == int(code)
 
@@ -143,9 +144,9 @@ def test_date_spellings(spelling):
 
 def test_day_and_month_order():
     table = dates(("01/02/2020", "01/03/2020"))
-    with pytest.raises(InputError, match="--date-order") as refusal:
+    with pytest.raises(InputError, match="`date_order") as refusal:
         table.days_between("a", "b", None)
-    assert refusal.value.question == Question("date_order")
+    assert [each.option for each in refusal.value.message.named] == ["date_order"]
     assert (table.days_between("a", "b", "dmy")[0], table.days_between("a", "b", "mdy")[0]) == (29, 1)
     assert dates(("01/02/2020", "13/02/2020")).days_between("a", "b", None)[0] == 12
     assert dates(("43831", "43861")).days_between("a", "b", None)[0] == 30
@@ -169,7 +170,7 @@ def test_column_names():
     table = read_table(b"#FID,s100b,p,p,Y,y\na,1,2,3,4,5\n")
     assert [table.resolve(name) for name in ("#fid", " S100B ", "Y")] == ["FID", "s100b", "Y"]
     assert table.numbers("p (column 4)").values[0] == 3
-    with pytest.raises(InputError, match=r"'p \(column 3\)', 'p \(column 4\)'"):
+    with pytest.raises(InputError, match=r"'p \(column 3\)' and 'p \(column 4\)'"):
         table.numbers("p")
     with pytest.raises(InputError, match="Did you mean 's100b'"):
         table.resolve("s100")
@@ -179,9 +180,9 @@ def test_filters_keep_row_numbers():
     table = read_table(b"trait,fold,x\nmilk,1,5\nfat,1,6\nMilk,2,7\negg,2,8\n")
     assert filter_rows(table, ("trait=milk", "fold=2.0")).lines.tolist() == [4]
     assert filter_rows(table, ("trait=fat", "trait=egg")).name_rows([0, 1]) == "rows 3, 5"
-    with pytest.raises(InputError, match="'egg', 'fat', 'milk'"):
+    with pytest.raises(InputError, match="'egg', 'fat' and 'milk'"):
         table.where("trait", "wool")
-    with pytest.raises(InputError, match="--where"):
+    with pytest.raises(InputError, match="`where"):
         filter_rows(table, ("milk",))
 
 

@@ -35,12 +35,12 @@ def test_account_of_matched_unmatched_and_repeated_ids():
 def test_leading_zeros_are_not_ignored_where_they_tell_ids_apart():
     joined = join_tables(*tables("id,p\n07,1\n007,2\n8,3\n", "id,y\n7,1\n8,2\n"), "id")
     assert joined.table.numbers("p").values.tolist() == [3]
-    assert "'07', '007'" in joined.table.notes[1]
+    assert "'07' and '007'" in joined.table.notes[1]
 
 
 def test_stacked_files_join_after_filtering():
     pair = tables(STACKED.format(0.1, 0.2), STACKED.format(0.3, 0.4))
-    with pytest.raises(InputError, match=r"repeated in both files.*'1'.*--where"):
+    with pytest.raises(InputError, match=r"repeated in both files.*'1'.*`where"):
         join_tables(*pair, "level")
     for on in ("level", None):
         assert join_tables(*pair, on, ("effect=2",)).table.numbers("solution_2").values.tolist() == [0.3, 0.4]
@@ -50,7 +50,7 @@ def test_row_by_row():
     joined = join_tables(*tables("g,p\na,0.1\nb,0.2\n", "p\n5\n6\n"), None, ("g=b",))
     assert joined.table.numbers("p_2").values.tolist() == [6]
     assert len(joined.account()) == len(joined.candidates) == 1
-    with pytest.raises(InputError, match=r"2 rows.*1 row.*--on"):
+    with pytest.raises(InputError, match=r"2 rows.*1 row.*`on"):
         join_tables(*tables("1\n2\n", "1\n"), None)
 
 
@@ -58,12 +58,12 @@ def test_messages_name_the_file_that_a_column_came_from():
     table = join_tables(*tables("id,p\na,1\nb,2\n", "id;y;w\nb;late;1.234\na;1;5\n"), "id").table
     with pytest.raises(InputError, match=r"'late' in row 2 of second\.csv"):
         table.numbers("y")
-    with pytest.raises(InputError, match="--join-decimal"):
+    with pytest.raises(InputError, match="`join_decimal"):
         table.numbers("w")
 
 
 def test_no_match_shows_the_ids():
-    with pytest.raises(InputError, match=r"'a'.*'b'.*--on"):
+    with pytest.raises(InputError, match=r"'a'.*'b'.*`on"):
         join_tables(*tables("id,p\na,1\n", "id,y\nb,1\n"), "id")
 
 

@@ -8,7 +8,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from metrics.errors import InputError, Question
+from metrics.errors import InputError
 from predcheck.tables import ReadOptions, limits, read_table
 
 
@@ -118,9 +118,9 @@ def test_options_override_detection():
 
 
 def test_one_column_of_decimal_commas_or_two_of_integers():
-    with pytest.raises(InputError, match="--decimal") as refusal:
+    with pytest.raises(InputError, match="`decimal") as refusal:
         read("0,25\n1,5\n")
-    assert refusal.value.question == Question("decimal")
+    assert [each.option for each in refusal.value.message.named] == ["decimal"]
     assert read("0,25\n1,5\n", decimal="comma").numbers("column_1").values.tolist() == [0.25, 1.5]
     assert len(read("0,25\n1,5\n", decimal="point").columns) == 2
 
@@ -187,7 +187,7 @@ def test_paths(tmp_path):
 
 
 def test_a_second_file_names_its_own_options():
-    with pytest.raises(InputError, match="--join-header-row"):
+    with pytest.raises(InputError, match="`join_header_row"):
         read_table(b"y,p\n0,0.5\n", options=ReadOptions(header_row=9), second_file=True)
 
 

@@ -2,11 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from metrics import Estimate, Metric
+from metrics import Estimate, Ints, Metric
 
 UNDEFINED = "–"
+LONGEST_QUOTE = 60
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -97,12 +98,32 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: chr(0x2400 + ord(found[0])) if found[0] < " " else "\ufffd", text)
 
 
-def listing(items: Iterable[str], most: int = 8) -> str:
+def listing(items: Iterable[str], most: int = 8, total: int | None = None) -> str:
+    """The first few, and how many more there are: of the items, or of a `total` that they begin."""
     texts = list(items)
-    if len(texts) > most:
-        texts[most - 1 :] = [f"{len(texts) - most + 1:,} more"]
+    if (total := len(texts) if total is None else total) > min(most, len(texts)):
+        shown = texts[: most - 1]
+        texts = [*shown, f"{total - len(shown):,} more"]
     return " and ".join(filter(None, (", ".join(texts[:-1]), *texts[-1:])))
 
 
-def quoted(items: Iterable[str], most: int = 8) -> str:
-    return listing((f"'{item}'" for item in items), most)
+def quote(text: str) -> str:
+    """For text from a file, which may be of any length."""
+    text = " ".join(text.split())
+    return f"'{text[:LONGEST_QUOTE]}…'" if len(text) > LONGEST_QUOTE else f"'{text}'"
+
+
+def quoted(items: Iterable[str], most: int = 8, total: int | None = None) -> str:
+    return listing(map(quote, items), most, total)
+
+
+def count(number: float, noun: str) -> str:
+    return f"{whole(number)} {noun}" + ("" if number == 1 else "s")
+
+
+def name_lines(lines: Ints | Sequence[int], most: int = 5) -> str:
+    """Such as "row 4", or "rows 17, 60 and 2 more"."""
+    if len(lines) == 0:
+        return "no rows"
+    rest = f" and {len(lines) - most:,} more" if len(lines) > most else ""
+    return ("row " if len(lines) == 1 else "rows ") + ", ".join(map(str, lines[:most])) + rest

@@ -228,6 +228,16 @@ def per_model(values: list[Any]) -> tuple[Any, ...]:
 
 
 OPTIONS = {each.name: Option(each.name, each.default, **each.metadata) for each in fields(Settings)}
+LABELS = {name: option.label for name, option in OPTIONS.items()} | {
+    "join": "Add a second file",
+    "predictors": "Predictors",
+    "categories": "Treat as categories",
+    "ridge": "Penalty",
+    "holdout": "Percent set aside",
+    "folds": "Folds",
+    "train": "Training rows have",
+}
+"""What the dashboard calls each option that a message can name."""
 PER_MODEL = ("scale", "horizon", "threshold", "parameters")
 AUTOMATIC = "none"
 """On the command line, the entry of a per-model option for a model that has no value of its own."""

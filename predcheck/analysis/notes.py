@@ -5,18 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from metrics import CATALOGUE
-from metrics.binary.cuts import Goal
-from metrics.errors import Undefined
-from metrics.kernels.life_table import CENSORED, COMPETING
-from metrics.risk_groups import still_followed
-from metrics.scales import BOUNDS
-from predcheck.analysis import Analysis
+from metrics import BOUNDS, CATALOGUE, CENSORED, COMPETING, Undefined, still_followed
+from metrics.binary import Goal
+from predcheck.analysis.core import Analysis
+from predcheck.options.settings import OPTIONS
 from predcheck.samples import Focus
 from predcheck.samples.predictions import MEANINGS
 from predcheck.samples.strata import is_training
-from predcheck.settings import OPTIONS
-from predcheck.wording import exact, listing, number, quoted, whole
+from predcheck.text.wording import exact, listing, number, quoted, whole
 
 _FEW_AT_RISK = 10
 _FEW_CLUSTERS = 20

@@ -5,11 +5,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from metrics import Given, Metric
-from metrics.arrays import Floats
-from metrics.intervals import bootstrap
-from metrics.intervals.bootstrap import Progress
-from metrics.intervals.design import Design
+from metrics import Design, Floats, Given, Metric, Progress, bootstrap
 from predcheck.samples import Focus, Study
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from metrics.arrays import Floats
 from metrics.binary import threshold
 from metrics.binary.confusion import Confusion
-from metrics.binary.operating_points import anchors, exact_limits, round_grid
 from metrics.binary.sample import BinarySample
+from metrics.binary.threshold_table import anchors, exact_limits, round_grid
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Semaphore
 from typing import Any
 
-from metrics.intervals.bootstrap import Progress
+from metrics import Progress
 
 # Of all users' jobs two run at a time, which leaves room for drawing pages. They take turns, so that a long one
 # holds up no other.

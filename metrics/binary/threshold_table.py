@@ -42,8 +42,8 @@ def candidate_cuts(sample: BinarySample, rule: str, points: int = 2000) -> Float
     return np.unique(np.concatenate((cuts, grid)) * sample.prediction.direction) + 0.0
 
 
-def coarse_cuts(sample: BinarySample, cuts: Floats, rule: str, least: int, keep: float | None = None) -> Floats:
-    """Those of the cuts that leave at least `least` individuals between neighbours and beyond the ends."""
+def coarse_cuts(sample: BinarySample, cuts: Floats, rule: str, min_per_mark: int, keep: float | None = None) -> Floats:
+    """Those of the cuts that leave at least `min_per_mark` individuals between neighbours and beyond the ends."""
     prediction = sample.prediction
     below = from_the_bottom(prediction.ranked.totals(sample.design.count * (sample.design.weight > 0)))
     people = below[sample.table.first_flagged(cuts * prediction.direction, rule)]
@@ -52,7 +52,7 @@ def coarse_cuts(sample: BinarySample, cuts: Floats, rule: str, least: int, keep:
         fixed.append(below[sample.table.first_flagged(keep * prediction.direction, rule)])
     kept, last = [], 0.0
     for index in np.argsort(people, kind="stable"):
-        if people[index] - last >= least and all(abs(people[index] - each) >= least for each in fixed):
+        if people[index] - last >= min_per_mark and all(abs(people[index] - each) >= min_per_mark for each in fixed):
             kept.append(cuts[index])
             last = people[index]
     return np.unique(kept + ([] if keep is None else [keep]))

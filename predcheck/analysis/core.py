@@ -6,21 +6,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
-from metrics import Estimate, Given, Metric, applicable
+from metrics import Estimate, Given, Metric, Progress, Undefined, applicable, bootstrap, over_repeats
 from metrics.binary import BinarySample, cuts
 from metrics.continuous import ContinuousSample
-from metrics.errors import Undefined
-from metrics.intervals import bootstrap
-from metrics.intervals.bootstrap import Progress
-from metrics.pooling import over_repeats
 from metrics.survival import SurvivalSample
-from predcheck import choices
-from predcheck.resampling import Task, replicate
-from predcheck.runner import Jobs
+from predcheck.analysis.jobs import Jobs
+from predcheck.analysis.resampling import Task, replicate
+from predcheck.options import conversion
+from predcheck.options.settings import FILE, ROWS, WHAT, Settings
 from predcheck.samples import Focus, Study
+from predcheck.samples.sources import Data
 from predcheck.samples.strata import is_training
-from predcheck.settings import FILE, ROWS, WHAT, Settings
-from predcheck.sources import Data
 
 Result = TypeVar("Result")
 
@@ -50,7 +46,7 @@ class Analysis:
         self, data: Data, settings: Settings, jobs: Jobs | None = None, previous: "Analysis | None" = None
     ) -> None:
         loaded = data.load(settings)
-        choices.check(settings)
+        conversion.check(settings)
         self.data, self.settings, self.jobs = data, settings, jobs
         self.progress: Progress | None = None
         self._study_key: Any = loaded, settings.values_in(WHAT, ROWS, FILE)
@@ -112,7 +108,7 @@ class Analysis:
 
     def given(self, focus: Focus) -> Given:
         if focus not in self._givens:
-            given = choices.given_for(self.settings, focus.model)
+            given = conversion.given_for(self.settings, focus.model)
             if not is_training(focus.part) or focus.group is not None:
                 given = replace(given, parameters=None)
             if not self.has_threshold_metrics(focus):
@@ -149,7 +145,7 @@ class Analysis:
             self.study.memory[key] = make()
         return self.study.memory[key]
 
-    def slowly(self, key: Hashable, label: str, work: Callable[[Progress | None], Result]) -> Result | None:
+    def in_background(self, key: Hashable, label: str, work: Callable[[Progress | None], Result]) -> Result | None:
         """The result of slow work, or None while it runs in the background. Raises `Undefined` if the work did."""
 
         def attempt(progress: Progress | None) -> Any:
@@ -195,7 +191,9 @@ class Analysis:
                 self._without_bootstrap(single)
             return True
 
-        return keys <= self.study.memory.keys() or bool(self.slowly(keys, "Computing the other results", compute))
+        return keys <= self.study.memory.keys() or bool(
+            self.in_background(keys, "Computing the other results", compute)
+        )
 
     def _result_key(self, request: Request) -> Hashable:
         return self.settings.level, *(self._key(request.metric, side) for side in request.sides)
@@ -226,7 +224,7 @@ class Analysis:
         memory = self.study.memory
         if not wanted.keys() <= memory.keys():
             work = partial(replicate, self.study, wanted, self.settings.resamples, self.settings.seed)
-            self.slowly(frozenset(wanted), "Refitting in each resample" if refits else "Resampling", work)
+            self.in_background(frozenset(wanted), "Refitting in each resample" if refits else "Resampling", work)
 
         def finished(request: Request, estimate: Estimate) -> Estimate:
             draws: list[Any] = [memory.get(self._replicate_key(request.metric, side)) for side in request.sides]

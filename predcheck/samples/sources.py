@@ -7,9 +7,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
-from metrics.errors import InputError
-from predcheck.settings import Settings
+from metrics import InputError
+from predcheck.options.settings import Settings
 from predcheck.tables import Joined, ReadOptions, Table, filter_rows, join_tables, read_table
+from predcheck.text.messages import naming
 
 Result = TypeVar("Result")
 READ_OPTIONS = ("separator", "decimal", "header_row", "sheet")
@@ -76,7 +77,7 @@ class Data:
                 joined = join_tables(tables[0], tables[1], settings.on, settings.where, settings.missing)
                 return Loaded(joined.table, joined)
             if settings.on:
-                raise InputError("--on needs a second file. Give it with --join.")
+                raise InputError(naming("{on} needs a second file. Give it with {join}."))
             return Loaded(filter_rows(tables[0], settings.where))
 
         return self._remember("loaded", (tables, settings.on, settings.where, settings.missing), combine)

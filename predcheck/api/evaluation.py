@@ -6,17 +6,18 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from metrics.errors import InputError
-from predcheck import notes, results, settings_file
-from predcheck.analysis import Analysis
-from predcheck.choices import with_options
+from metrics import InputError
+from predcheck.analysis import notes, results
+from predcheck.analysis.core import Analysis
 from predcheck.figures.plotly_drawing import plotly_spec
+from predcheck.options import settings_file
+from predcheck.options.conversion import with_options
+from predcheck.options.settings import Settings
+from predcheck.samples.sources import Data, Source
 from predcheck.sections.blocks import Figure
 from predcheck.sections.contents import item
 from predcheck.sections.view import View
-from predcheck.settings import Settings
-from predcheck.sources import Data, Source
-from predcheck.wording import quoted
+from predcheck.text.wording import quoted
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from metrics import Estimate
-from predcheck.analysis import Analysis, Request
+from predcheck.analysis.core import Analysis, Request
 from predcheck.samples import Focus
 
 if TYPE_CHECKING:

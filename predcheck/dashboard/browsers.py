@@ -12,7 +12,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from predcheck.dashboard.server import COOKIE
 from predcheck.dashboard.workspace import Workspace
-from predcheck.sources import Source
+from predcheck.samples.sources import Source
 
 IDLE_SECONDS = 3600
 ABSENT_SECONDS = 150
@@ -74,6 +74,6 @@ def sweep(now: float) -> bool:
             _entries.pop(token).workspace.clear()
         absent = [entry for entry in _entries.values() if now - entry.seen > ABSENT_SECONDS]
         for entry in absent:
-            entry.workspace.shed()
+            entry.workspace.free_results()
             entry.seen = math.inf
     return bool(idle or absent)

@@ -6,11 +6,10 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
-from metrics.binary.cuts import Goal
+from metrics import NAMES, Given, InputError
+from metrics.binary import Goal
 from metrics.catalogue import check_level
-from metrics.errors import InputError
-from metrics.given import NAMES, Given
-from predcheck.settings import AUTOMATIC, OPTIONS, PER_MODEL, Option, Settings
+from predcheck.options.settings import AUTOMATIC, OPTIONS, PER_MODEL, Option, Settings
 
 MOST_RESAMPLES = 100_000
 _JOINED_BY_COMMAS = ("outcome", "prediction", "classes", "liability_thresholds")
@@ -66,8 +65,7 @@ def given_for(settings: Settings, model: int) -> Given:
             }
         )
     except InputError as refusal:
-        assert refusal.question
-        raise InputError(f"{OPTIONS[refusal.question.setting].flag} must{str(refusal).partition(' must')[2]}") from None
+        raise InputError(str(refusal)) from None
 
 
 def check(settings: Settings) -> None:

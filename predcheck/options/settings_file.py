@@ -4,10 +4,10 @@ import json
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from metrics.errors import InputError
-from predcheck.choices import with_options
-from predcheck.settings import FILE, OPTIONS, PER_MODEL, Settings
-from predcheck.sources import Data
+from metrics import InputError
+from predcheck.options.conversion import with_options
+from predcheck.options.settings import FILE, OPTIONS, PER_MODEL, Settings
+from predcheck.samples.sources import Data
 from predcheck.tables import Table
 from predcheck.tables.filtering import split_filter
 

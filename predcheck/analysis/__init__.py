@@ -1,0 +1,1 @@
+"""Results for any model and part of the rows, computed on demand and remembered."""

@@ -1,0 +1,1 @@
+"""Numbers, lists and options as people read them, and tables as spreadsheets do."""
