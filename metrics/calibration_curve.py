@@ -9,7 +9,6 @@ import numpy as np
 
 from metrics.arrays import Floats, dot
 from metrics.catalogue import SIZE_OF_ERROR, Metric
-from metrics.given import Given
 from metrics.intervals.design import Design
 from metrics.intervals.links import quantile, wilson
 from metrics.kernels.loess import Loess
@@ -61,7 +60,7 @@ def loess_curve(prediction: Prediction, outcome: Floats, design: Design) -> Cali
     return CalibrationCurve(smoother.grid, fitted, design, np.abs(at_rows - prediction.probability), limits)
 
 
-def declare_errors(declare: Callable[..., Callable[[Any], Metric]], curve: str) -> tuple[Metric, Metric, Metric]:
+def declare_errors(declare: Callable[..., Callable[[Any], Metric]], curve: str) -> None:
     """ICI, E50 and E90 for a kind of sample that has a `calibration_curve`, which `curve` describes."""
     shared = {
         "reference": "Austin and Steyerberg 2019, Statistics in Medicine 38:4051",
@@ -80,7 +79,7 @@ def declare_errors(declare: Callable[..., Callable[[Any], Metric]], curve: str) 
         formula=f"mean |s − p|, where s is {curve}",
         **shared,
     )
-    def ici(sample: Any, _: Given) -> float:
+    def ici(sample: Any) -> float:
         return float(sample.design.mean(sample.calibration_curve.errors).value)
 
     @declare(
@@ -89,7 +88,7 @@ def declare_errors(declare: Callable[..., Callable[[Any], Metric]], curve: str) 
         formula=f"median |s − p|, where s is {curve}",
         **shared,
     )
-    def e50(sample: Any, _: Given) -> float:
+    def e50(sample: Any) -> float:
         return sample.calibration_curve.error_quantiles[0]
 
     @declare(
@@ -98,7 +97,5 @@ def declare_errors(declare: Callable[..., Callable[[Any], Metric]], curve: str) 
         formula=f"90th percentile of |s − p|, where s is {curve}",
         **shared,
     )
-    def e90(sample: Any, _: Given) -> float:
+    def e90(sample: Any) -> float:
         return sample.calibration_curve.error_quantiles[1]
-
-    return ici, e50, e90

@@ -4,7 +4,8 @@ import inspect
 import math
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,11 @@ from metrics.intervals.paired import PairedTest, robust_difference
 from metrics.intervals.statistic import Statistic, with_interval
 from metrics.sample import Sample
 
-Formula = Callable[[Any, Given], Statistic | float]
-"""A bare number gets its interval from the bootstrap, unless the declaration says why it has none."""
+Formula = Callable[..., Any]
+"""Takes a sample, then the fields of `Given` that it names; it needs those that have no default.
+
+It returns a `Statistic` or a bare number, which gets its interval from the bootstrap unless `no_interval` is set.
+"""
 
 SIZE_OF_ERROR = "No interval: one for a size of error never covers 0, so it would fault even a perfect model."
 NEEDS_BOOTSTRAP = "No interval: it needs the bootstrap, and no resamples were drawn."
@@ -40,6 +44,15 @@ _MISSING = {
 }
 
 
+@cache
+def _declared(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    return list(inspect.signature(function).parameters.values())[1:]
+
+
+def _call(function: Callable[..., Any], sample: Sample, given: Given) -> Any:
+    return function(sample, *(getattr(given, each.name) for each in _declared(function)))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Metric:
     """Call it with arrays for an `Estimate`; `estimate` and `compare` take samples that are already built."""
@@ -57,6 +70,11 @@ class Metric:
     synonyms: tuple[str, ...] = ()
     topic: str = ""
     needs: tuple[str, ...] = ()
+    """What the sample must offer; the fields of `Given` that the formula needs are added."""
+    takes: tuple[str, ...] = field(init=False)
+    """Every field of `Given` that it receives."""
+    reduce: Callable[..., Sample] = lambda sample: sample
+    """Turns the sample into the one that the formula is written for. It declares its values as a formula does."""
     bounds: tuple[float, float] = (-math.inf, math.inf)
     ideal: float | None = None
     no_interval: str = ""
@@ -71,6 +89,10 @@ class Metric:
         return self.sample_type.kind
 
     def __post_init__(self) -> None:
+        declared = _declared(self.compute) + _declared(self.reduce)
+        required = [each.name for each in declared if each.default is each.empty]
+        object.__setattr__(self, "takes", tuple(dict.fromkeys(each.name for each in declared)))
+        object.__setattr__(self, "needs", tuple(dict.fromkeys([*self.needs, *required])))
         object.__setattr__(self, "__doc__", f"{self.label}. {self.meaning}\n\n{self.formula}\n\n{self.reference}")
         object.__setattr__(self, "__name__", self.key)
         object.__setattr__(self, "__signature__", inspect.signature(self.sample_type.of))
@@ -103,8 +125,12 @@ class Metric:
         )
         return bootstrap.percentile_interval(estimate, replicates[:, 0], sample.design, level)
 
+    def narrowed(self, given: Given) -> Given:
+        """All that the result depends on besides the sample."""
+        return Given(**{name: getattr(given, name) for name in self.takes})
+
     def _statistic(self, sample: Sample, given: Given) -> tuple[float, Statistic | None]:
-        result = self.compute(sample, given)
+        result = _call(self.compute, _call(self.reduce, sample, given), given)
         value = float(result.linear.value if isinstance(result, Statistic) else result)
         if not math.isfinite(value):
             raise Undefined(NOT_FINITE)
@@ -154,33 +180,24 @@ def check_level(level: float) -> None:
         raise InputError(f"The level of the intervals must be above 0 and below 1, such as 0.95, not {level}.")
 
 
-def register(metric: Metric) -> Metric:
+def _register(metric: Metric) -> Metric:
     CATALOGUE[metric.kind, metric.key] = metric
     return metric
 
 
 def declarer(sample_type: type[Sample], **shared: Any) -> Callable[..., Callable[[Formula], Metric]]:
-    """A decorator that declares a formula as a metric, keyed by the function's name."""
+    """A decorator that declares a formula as a metric, keyed by the function's name unless a key is given."""
 
-    def declare(**declaration: Any) -> Callable[[Formula], Metric]:
-        needs = shared.get("needs", ()) + declaration.get("needs", ())
-        return lambda formula: register(
-            Metric(sample_type, formula.__name__, formula, **(shared | declaration | {"needs": needs}))
-        )
+    def declare(key: str = "", **declaration: Any) -> Callable[[Formula], Metric]:
+        declaration = shared | declaration | {"needs": shared.get("needs", ()) + declaration.get("needs", ())}
+        return lambda formula: _register(Metric(sample_type, key or formula.__name__, formula, **declaration))
 
     return declare
 
 
-def reduced(
-    binary: Metric,
-    sample_type: type[Sample],
-    reduce: Callable[[Any, Given], Sample],
-    needs: tuple[str, ...],
-    **changes: Any,
-) -> Metric:
-    """Declare a binary metric for another kind of outcome, which `reduce` turns into a binary sample."""
-    changes.setdefault("compute", lambda sample, given: binary.compute(reduce(sample, given), given))
-    return register(replace(binary, sample_type=sample_type, needs=binary.needs + needs, **changes))
+def reduced(binary: Metric, sample_type: type[Sample], need: str, **changes: Any) -> None:
+    """Declare a binary metric for another kind of outcome."""
+    _register(replace(binary, sample_type=sample_type, needs=(*binary.needs, need), **changes))
 
 
 def applicable(sample: Sample, given: Given) -> list[Metric]:

@@ -1,7 +1,7 @@
 """Facts and choices that some metrics need besides the rows."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -23,7 +23,6 @@ _ALLOWED: dict[str, tuple[Callable[[Any], bool], str]] = {
     "min_sensitivity": _OPEN_UNIT,
     "min_specificity": _OPEN_UNIT,
 }
-_QUALIFIERS = {"threshold": "rule", "top": "lower_is_better", "heritability": "heritability_scale"}
 
 
 @dataclass(frozen=True)
@@ -50,16 +49,6 @@ class Given:
     @property
     def offers(self) -> frozenset[str]:
         return frozenset(name for name in NAMES if getattr(self, name) is not None)
-
-    def number(self, name: str) -> float:
-        """A value that the metric declares it needs, and that is therefore there."""
-        return getattr(self, name)
-
-    def values_for(self, needs: Iterable[str]) -> tuple[Any, ...]:
-        """All that a metric with these needs depends on: the key to remember its result by."""
-        return tuple(
-            (getattr(self, name), getattr(self, _QUALIFIERS.get(name, name))) for name in needs if name in NAMES
-        )
 
 
 NAMES = frozenset(each.name for each in fields(Given))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, wraps
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from metrics.arrays import Ints
 from metrics.intervals.design import Design
 
 Result = TypeVar("Result")
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def unweighted(compute: Callable[[Any], Result]) -> cached_property[Result]:
@@ -21,6 +22,22 @@ def unweighted(compute: Callable[[Any], Result]) -> cached_property[Result]:
         return getattr(sample.origin, compute.__name__) if sample.origin else compute(sample)
 
     return cached_property(shared)
+
+
+def remembered(compute: Function) -> Function:
+    """Keep with the sample, the first argument, the result for the latest values of the others.
+
+    The result must not refer back to the sample, or each resample's arrays would wait for the garbage collector.
+    """
+
+    @wraps(compute)
+    def recall(sample: "Sample", *arguments: Any) -> Any:
+        latest = sample._latest.get(compute)
+        if latest is None or latest[0] != arguments:
+            latest = sample._latest[compute] = arguments, compute(sample, *arguments)
+        return latest[1]
+
+    return cast(Function, recall)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,18 +60,8 @@ class Sample:
         raise NotImplementedError
 
     @cached_property
-    def _latest(self) -> dict[str, tuple[Any, Any]]:
+    def _latest(self) -> dict[Any, tuple[Any, Any]]:
         return {}
-
-    def remember(self, name: str, settings: Any, compute: Callable[[], Result]) -> Result:
-        """Keep the last result of this name, which several metrics in a row ask for.
-
-        The result must not refer back to the sample, or each resample's arrays would wait for the garbage collector.
-        """
-        latest = self._latest.get(name)
-        if latest is None or latest[0] != settings:
-            latest = self._latest[name] = settings, compute()
-        return latest[1]
 
     def resampled(self, design: Design) -> Self:
         return replace(self, design=design, origin=self)

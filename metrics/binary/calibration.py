@@ -6,7 +6,6 @@ from metrics.binary.sample import BinarySample
 from metrics.calibration_curve import declare_errors
 from metrics.catalogue import declarer
 from metrics.errors import Undefined
-from metrics.given import Given
 from metrics.intervals import standard_errors
 from metrics.intervals.linear import Linear
 from metrics.intervals.links import LOG, SHORTFALL
@@ -44,7 +43,7 @@ def squared_error(sample: BinarySample) -> Linear:
     bounds=(0, 1),
     compared=False,
 )
-def event_rate(sample: BinarySample, _: Given) -> Statistic:
+def event_rate(sample: BinarySample) -> Statistic:
     return Statistic(sample.event_rate, trials=sample.design.linear(sample.design.total, 1.0))
 
 
@@ -59,7 +58,7 @@ def event_rate(sample: BinarySample, _: Given) -> Statistic:
     bounds=(0, np.inf),
     ideal=1,
 )
-def oe_ratio(sample: BinarySample, _: Given) -> Statistic:
+def oe_ratio(sample: BinarySample) -> Statistic:
     return observed_over_expected(sample.event_rate, sample.design.mean(sample.prediction.probability))
 
 
@@ -71,7 +70,7 @@ def oe_ratio(sample: BinarySample, _: Given) -> Statistic:
     bounds=(-1, 1),
     ideal=0,
 )
-def bias(sample: BinarySample, _: Given) -> Statistic:
+def bias(sample: BinarySample) -> Statistic:
     return Statistic(sample.design.mean(sample.residuals), closed_form=T_INTERVAL)
 
 
@@ -84,7 +83,7 @@ def bias(sample: BinarySample, _: Given) -> Statistic:
     ideal=0,
     refits=True,
 )
-def calibration_intercept(sample: BinarySample, _: Given) -> Statistic:
+def calibration_intercept(sample: BinarySample) -> Statistic:
     fit = sample.intercept_fit
     return Statistic(sample.coefficient(fit, 0), closed_form=wald(fit.standard_errors[0]))
 
@@ -99,12 +98,12 @@ def calibration_intercept(sample: BinarySample, _: Given) -> Statistic:
     ideal=1,
     refits=True,
 )
-def calibration_slope(sample: BinarySample, _: Given) -> Statistic:
+def calibration_slope(sample: BinarySample) -> Statistic:
     fit = sample.slope_fit
     return Statistic(sample.coefficient(fit, 1), closed_form=wald(fit.standard_errors[1]))
 
 
-ici, e50, e90 = declare_errors(declare, "the loess curve of y on p (span 0.75, degree 2)")
+declare_errors(declare, "the loess curve of y on p (span 0.75, degree 2)")
 
 
 @declare(
@@ -119,7 +118,7 @@ ici, e50, e90 = declare_errors(declare, "the loess curve of y on p (span 0.75, d
     ideal=0,
     paired=paired_t,
 )
-def brier(sample: BinarySample, _: Given) -> Statistic:
+def brier(sample: BinarySample) -> Statistic:
     return Statistic(squared_error(sample), closed_form=T_INTERVAL)
 
 
@@ -134,7 +133,7 @@ def brier(sample: BinarySample, _: Given) -> Statistic:
     bounds=(-np.inf, 1),
     ideal=1,
 )
-def scaled_brier(sample: BinarySample, _: Given) -> Statistic:
+def scaled_brier(sample: BinarySample) -> Statistic:
     sample.require_both_classes()
     return Statistic(1 - squared_error(sample) / (sample.event_rate * (1 - sample.event_rate)), SHORTFALL)
 
@@ -151,7 +150,7 @@ def scaled_brier(sample: BinarySample, _: Given) -> Statistic:
     ideal=0,
     paired=paired_t,
 )
-def log_loss(sample: BinarySample, _: Given) -> Statistic:
+def log_loss(sample: BinarySample) -> Statistic:
     if np.isinf(sample.log_losses).any():
         raise Undefined("A prediction of exactly 0 or 1 was wrong, which makes the loss infinite.")
     return Statistic(sample.design.mean(sample.log_losses), LOG)

@@ -8,7 +8,6 @@ from metrics.arrays import Floats, dot, from_the_bottom, share
 from metrics.binary.sample import BinarySample
 from metrics.catalogue import declarer
 from metrics.errors import Undefined
-from metrics.given import Given
 from metrics.intervals.linear import Linear
 from metrics.intervals.links import LOGIT
 from metrics.intervals.paired import paired_closed_form
@@ -71,7 +70,7 @@ def area_under_curve(sample: BinarySample) -> Linear:
     reference="DeLong, DeLong and Clarke-Pearson 1988, Biometrics 44:837",
     paired=paired_closed_form,
 )
-def auc(sample: BinarySample, _: Given) -> Statistic:
+def auc(sample: BinarySample) -> Statistic:
     def delong(statistic: Linear) -> StandardError:
         events, non_events = sample.table.event_total, sample.table.non_event_total
         gradient = statistic.gradient()
@@ -92,7 +91,7 @@ def auc(sample: BinarySample, _: Given) -> Statistic:
     pitfall="It depends on the event rate, so it cannot be compared between samples.",
     reference="Boyd, Eng and Page 2013, ECML PKDD:451",
 )
-def average_precision(sample: BinarySample, _: Given) -> Statistic:
+def average_precision(sample: BinarySample) -> Statistic:
     table = sample.table
     if not table.event_total:
         raise Undefined("No one has the event.")
@@ -128,23 +127,22 @@ _PARTIAL = {"reference": "McClish 1989, Medical Decision Making 9:190", "ideal":
     label="Partial AUC at high specificity",
     meaning="The area under the ROC curve where specificity is at least the required one. At best, 1 minus that.",
     formula="∫ sensitivity d(specificity), from the required specificity to 1",
-    needs=("min_specificity",),
     **_PARTIAL,
 )
-def partial_auc_specificity(sample: BinarySample, given: Given) -> Statistic | float:
+def partial_auc_specificity(sample: BinarySample, min_specificity: float) -> Statistic | float:
     sample.require_both_classes()
-    table, floor = sample.roc_table, given.number("min_specificity")
-    return _partial_area(sample, 1 - sample.observed, floor, table.tn / table.tn[-1], table.tp / table.tp[0])
+    table = sample.roc_table
+    return _partial_area(sample, 1 - sample.observed, min_specificity, table.tn / table.tn[-1], table.tp / table.tp[0])
 
 
 @declare(
     label="Partial AUC at high sensitivity",
     meaning="The area under the ROC curve where sensitivity is at least the required one. At best, 1 minus that.",
     formula="∫ specificity d(sensitivity), from the required sensitivity to 1",
-    needs=("min_sensitivity",),
     **_PARTIAL,
 )
-def partial_auc_sensitivity(sample: BinarySample, given: Given) -> Statistic | float:
+def partial_auc_sensitivity(sample: BinarySample, min_sensitivity: float) -> Statistic | float:
     sample.require_both_classes()
-    table, floor = sample.roc_table, given.number("min_sensitivity")
-    return _partial_area(sample, sample.observed, floor, table.tp[::-1] / table.tp[0], table.tn[::-1] / table.tn[-1])
+    table = sample.roc_table
+    sensitivity, specificity = table.tp[::-1] / table.tp[0], table.tn[::-1] / table.tn[-1]
+    return _partial_area(sample, sample.observed, min_sensitivity, sensitivity, specificity)

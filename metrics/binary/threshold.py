@@ -6,51 +6,46 @@ import numpy as np
 
 from metrics.binary.confusion import DENOMINATORS, Confusion
 from metrics.binary.sample import BinarySample
-from metrics.catalogue import Metric, declarer, register
+from metrics.catalogue import Metric, declarer
 from metrics.errors import Undefined
-from metrics.given import Given
 from metrics.intervals import standard_errors
 from metrics.intervals.links import FISHER, LOG, LOGIT
 from metrics.intervals.statistic import ClosedForm, Statistic
+from metrics.sample import remembered
 
-_SHARED: dict[str, Any] = {"topic": "threshold", "needs": ("threshold",)}
-declare = declarer(BinarySample, **_SHARED)
+declare = declarer(BinarySample, topic="threshold")
 
 _DELTA = ClosedForm("delta method", standard_errors.jackknife)
-_TESTS = "Altman and Bland 1994, BMJ 308:1552 and 309:102"
+_PROPORTION = {"bounds": (0, 1), "ideal": 1, "reference": "Altman and Bland 1994, BMJ 308:1552 and 309:102"}
 _DEPENDS_ON_RATE = "It holds only where the event is as common as in this sample, so not for case-control data."
 _RATIOS = "Simel, Samsa and Matchar 1991, Journal of Clinical Epidemiology 44:763"
 _DECISION_CURVE = "Vickers and Elkin 2006, Medical Decision Making 26:565"
 
 
-def _table(sample: BinarySample, given: Given) -> Confusion:
-    cut = given.number("threshold"), given.rule
-    return sample.remember("confusion", cut, lambda: Confusion.at(sample, *cut))
+_table = remembered(Confusion.at)
 
 
-def _cell(key: str, label: str, synonym: str, meaning: str) -> Metric:
-    def count(sample: BinarySample, given: Given) -> float:
-        return getattr(_table(sample, given), key).value
+def _cell(key: str, label: str, synonym: str, meaning: str) -> None:
+    shared = {"bounds": (0, np.inf), "compared": False, "no_interval": "A count has none."}
 
-    declaration: dict[str, Any] = {"synonyms": (synonym,), "bounds": (0, np.inf), "compared": False, **_SHARED}
-    return register(
-        Metric(BinarySample, key, count, label, meaning, key.upper(), no_interval="A count has none.", **declaration)
-    )
+    @declare(key, label=label, synonyms=(synonym,), meaning=meaning, formula=key.upper(), **shared)
+    def count(sample: BinarySample, threshold: float, rule: str = "ge") -> float:
+        return getattr(_table(sample, threshold, rule), key).value
 
 
 def _rate(key: str, label: str, meaning: str, formula: str, **declaration: Any) -> Metric:
-    def rate(sample: BinarySample, given: Given) -> Statistic:
-        table = _table(sample, given)
+    @declare(key, label=label, meaning=meaning, formula=formula, **(_PROPORTION | declaration))
+    def rate(sample: BinarySample, threshold: float, rule: str = "ge") -> Statistic:
+        table = _table(sample, threshold, rule)
         return Statistic(getattr(table, key), trials=getattr(table, DENOMINATORS[key]))
 
-    declaration = {"bounds": (0, 1), "ideal": 1, "reference": _TESTS, **_SHARED, **declaration}
-    return register(Metric(BinarySample, key, rate, label, meaning, formula, **declaration))
+    return rate
 
 
-tp = _cell("tp", "Found", "true positives", "Those who have the event and are flagged.")
-fp = _cell("fp", "False alarms", "false positives", "Those who do not have the event but are flagged.")
-fn = _cell("fn", "Missed", "false negatives", "Those who have the event but are not flagged.")
-tn = _cell("tn", "Cleared", "true negatives", "Those who do not have the event and are not flagged.")
+_cell("tp", "Found", "true positives", "Those who have the event and are flagged.")
+_cell("fp", "False alarms", "false positives", "Those who do not have the event but are flagged.")
+_cell("fn", "Missed", "false negatives", "Those who have the event but are not flagged.")
+_cell("tn", "Cleared", "true negatives", "Those who do not have the event and are not flagged.")
 
 sensitivity = _rate(
     "sensitivity",
@@ -114,8 +109,8 @@ flagged_share = _rate(
     reference=_RATIOS,
     bounds=(0, np.inf),
 )
-def lr_positive(sample: BinarySample, given: Given) -> Statistic:
-    return Statistic(_table(sample, given).lr_positive, LOG, _DELTA if sample.design.is_simple else None)
+def lr_positive(sample: BinarySample, threshold: float, rule: str = "ge") -> Statistic:
+    return Statistic(_table(sample, threshold, rule).lr_positive, LOG, _DELTA if sample.design.is_simple else None)
 
 
 @declare(
@@ -127,8 +122,8 @@ def lr_positive(sample: BinarySample, given: Given) -> Statistic:
     bounds=(0, np.inf),
     ideal=0,
 )
-def lr_negative(sample: BinarySample, given: Given) -> Statistic:
-    return Statistic(_table(sample, given).lr_negative, LOG, _DELTA if sample.design.is_simple else None)
+def lr_negative(sample: BinarySample, threshold: float, rule: str = "ge") -> Statistic:
+    return Statistic(_table(sample, threshold, rule).lr_negative, LOG, _DELTA if sample.design.is_simple else None)
 
 
 @declare(
@@ -140,8 +135,8 @@ def lr_negative(sample: BinarySample, given: Given) -> Statistic:
     bounds=(-1, 1),
     ideal=1,
 )
-def youden(sample: BinarySample, given: Given) -> Statistic:
-    return Statistic(_table(sample, given).youden, FISHER)
+def youden(sample: BinarySample, threshold: float, rule: str = "ge") -> Statistic:
+    return Statistic(_table(sample, threshold, rule).youden, FISHER)
 
 
 @declare(
@@ -153,35 +148,32 @@ def youden(sample: BinarySample, given: Given) -> Statistic:
     bounds=(-1, 1),
     ideal=1,
 )
-def mcc(sample: BinarySample, given: Given) -> Statistic:
-    return Statistic(_table(sample, given).mcc.within(-1, 1), FISHER)
-
-
-_AT_PREVALENCE = {"needs": ("prevalence",), "bounds": (0, 1), "ideal": 1, "reference": _TESTS}
+def mcc(sample: BinarySample, threshold: float, rule: str = "ge") -> Statistic:
+    return Statistic(_table(sample, threshold, rule).mcc.within(-1, 1), FISHER)
 
 
 @declare(
     label="PPV in the population",
     meaning="The PPV where the event has the prevalence that you gave.",
     formula="K × sensitivity / (K × sensitivity + (1 − K)(1 − specificity))",
-    **_AT_PREVALENCE,
+    **_PROPORTION,
 )
-def ppv_at_prevalence(sample: BinarySample, given: Given) -> Statistic:
-    return Statistic(_table(sample, given).at_prevalence(given.number("prevalence")).ppv, LOGIT)
+def ppv_at_prevalence(sample: BinarySample, threshold: float, prevalence: float, rule: str = "ge") -> Statistic:
+    return Statistic(_table(sample, threshold, rule).at_prevalence(prevalence).ppv, LOGIT)
 
 
 @declare(
     label="NPV in the population",
     meaning="The NPV where the event has the prevalence that you gave.",
     formula="(1 − K) × specificity / ((1 − K) × specificity + K(1 − sensitivity))",
-    **_AT_PREVALENCE,
+    **_PROPORTION,
 )
-def npv_at_prevalence(sample: BinarySample, given: Given) -> Statistic:
-    return Statistic(_table(sample, given).at_prevalence(given.number("prevalence")).npv, LOGIT)
+def npv_at_prevalence(sample: BinarySample, threshold: float, prevalence: float, rule: str = "ge") -> Statistic:
+    return Statistic(_table(sample, threshold, rule).at_prevalence(prevalence).npv, LOGIT)
 
 
-def _threshold_risk(sample: BinarySample, given: Given) -> np.float64:
-    risk = np.float64(sample.prediction.to_probability(given.number("threshold")))
+def _threshold_risk(sample: BinarySample, threshold: float) -> np.float64:
+    risk = np.float64(sample.prediction.to_probability(threshold))
     if not 0 <= risk < 1:
         raise Undefined("The threshold must be a risk from 0 to below 1.")
     return risk
@@ -196,8 +188,8 @@ def _threshold_risk(sample: BinarySample, given: Given) -> np.float64:
     needs=("probability",),
     bounds=(-np.inf, 1),
 )
-def net_benefit(sample: BinarySample, given: Given) -> Statistic:
-    return Statistic(_table(sample, given).net_benefit(_threshold_risk(sample, given)))
+def net_benefit(sample: BinarySample, threshold: float, rule: str = "ge") -> Statistic:
+    return Statistic(_table(sample, threshold, rule).net_benefit(_threshold_risk(sample, threshold)))
 
 
 @declare(
@@ -208,5 +200,5 @@ def net_benefit(sample: BinarySample, given: Given) -> Statistic:
     needs=("probability",),
     bounds=(-np.inf, 1),
 )
-def interventions_avoided(sample: BinarySample, given: Given) -> Statistic:
-    return Statistic(_table(sample, given).interventions_avoided(_threshold_risk(sample, given)))
+def interventions_avoided(sample: BinarySample, threshold: float, rule: str = "ge") -> Statistic:
+    return Statistic(_table(sample, threshold, rule).interventions_avoided(_threshold_risk(sample, threshold)))

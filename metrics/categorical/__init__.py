@@ -8,7 +8,7 @@
 from metrics.catalogue import exports
 from metrics.categorical import scores
 from metrics.categorical.sample import CategoricalSample, from_liability, misses_one, rescaled
-from metrics.categorical.scores import class_table, row_divergences
+from metrics.categorical.scores import class_table
 
-__all__ = ["CategoricalSample", "class_table", "from_liability", "misses_one", "rescaled", "row_divergences", "scores"]
+__all__ = ["CategoricalSample", "class_table", "from_liability", "misses_one", "rescaled", "scores"]
 __getattr__, __dir__ = exports(__name__, "categorical")

@@ -92,7 +92,9 @@ class CategoricalSample(Sample):
 
     @property
     def offers(self) -> frozenset[str]:
-        return frozenset(["ordered"] * self.ordered + ["classes"] * (not self.proportions))
+        return frozenset(
+            name for name, holds in (("ordered", self.ordered), ("classes", not self.proportions)) if holds
+        )
 
     @unweighted
     def divergences(self) -> Floats:

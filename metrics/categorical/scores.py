@@ -10,7 +10,6 @@ from metrics.binary.sample import BinarySample
 from metrics.catalogue import declarer
 from metrics.categorical.sample import CategoricalSample
 from metrics.errors import Undefined
-from metrics.given import Given
 from metrics.intervals.design import Reweighted
 from metrics.intervals.linear import Linear
 from metrics.intervals.links import LOG, LOGIT
@@ -18,10 +17,6 @@ from metrics.intervals.paired import paired_t
 from metrics.intervals.statistic import Statistic
 
 declare = declarer(CategoricalSample, topic="overall", ideal=0, bounds=(0, np.inf), paired=paired_t)
-
-
-def row_divergences(sample: CategoricalSample) -> Floats:
-    return sample.divergences
 
 
 def class_table(sample: CategoricalSample) -> Floats:
@@ -44,8 +39,8 @@ def _mean_loss(sample: CategoricalSample, losses: Floats) -> Statistic:
     pitfall="With one observed class a row it equals the log loss, and even true probabilities score above 0.",
     reference="Kullback and Leibler 1951, Annals of Mathematical Statistics 22:79",
 )
-def kl_divergence(sample: CategoricalSample, _: Given) -> Statistic:
-    return _mean_loss(sample, row_divergences(sample))
+def kl_divergence(sample: CategoricalSample) -> Statistic:
+    return _mean_loss(sample, sample.divergences)
 
 
 @declare(
@@ -55,7 +50,7 @@ def kl_divergence(sample: CategoricalSample, _: Given) -> Statistic:
     formula="mean of −Σ q × ln p",
     reference="Good 1952, Journal of the Royal Statistical Society B 14:107",
 )
-def log_loss(sample: CategoricalSample, _: Given) -> Statistic:
+def log_loss(sample: CategoricalSample) -> Statistic:
     return _mean_loss(sample, sample.log_losses)
 
 
@@ -68,7 +63,7 @@ def log_loss(sample: CategoricalSample, _: Given) -> Statistic:
     reference="Brier 1950, Monthly Weather Review 78:1",
     bounds=(0, 2),
 )
-def brier(sample: CategoricalSample, _: Given) -> Statistic:
+def brier(sample: CategoricalSample) -> Statistic:
     return Statistic(sample.design.mean(sample.squared_errors), LOGIT.scaled(2))
 
 
@@ -82,7 +77,7 @@ def brier(sample: CategoricalSample, _: Given) -> Statistic:
     needs=("ordered",),
     bounds=(0, 1),
 )
-def rps(sample: CategoricalSample, _: Given) -> Statistic:
+def rps(sample: CategoricalSample) -> Statistic:
     return Statistic(sample.design.mean(sample.cumulative_squared_errors), LOGIT)
 
 
@@ -100,7 +95,7 @@ def rps(sample: CategoricalSample, _: Given) -> Statistic:
     paired=None,
     refits=True,
 )
-def auc(sample: CategoricalSample, _: Given) -> Statistic:
+def auc(sample: CategoricalSample) -> Statistic:
     if not (sample.design.weight @ sample.observed).all():
         raise Undefined("One of the classes never occurs.")
     observed, predictions = sample.observed.T, sample.class_predictions
@@ -128,6 +123,6 @@ def auc(sample: CategoricalSample, _: Given) -> Statistic:
     ideal=1,
     paired=None,
 )
-def accuracy(sample: CategoricalSample, _: Given) -> Statistic:
+def accuracy(sample: CategoricalSample) -> Statistic:
     right = sample.design.mean(sample.credits).within(0, 1)
     return Statistic(right, trials=sample.design.linear(sample.design.total, 1.0))

@@ -10,16 +10,10 @@ from metrics.catalogue import exports, reduced
 from metrics.continuous import association, error, selection
 from metrics.continuous.sample import ContinuousSample
 from metrics.continuous.selection import Selection, places
-from metrics.given import Given
 
 __all__ = ["ContinuousSample", "Selection", "association", "error", "places", "selection"]
 __getattr__, __dir__ = exports(__name__, "continuous")
 
-
-def _as_binary(sample: ContinuousSample, given: Given) -> binary.BinarySample:
-    return sample.cut_at(given.number("outcome_cut"))
-
-
 for _metric in binary.rank_and_threshold_metrics():
     if "probability" not in _metric.needs:
-        reduced(_metric, ContinuousSample, _as_binary, ("observed", "outcome_cut"))
+        reduced(_metric, ContinuousSample, "observed", reduce=ContinuousSample.cut_at)

@@ -10,7 +10,6 @@ from metrics.continuous.moments import Moments
 from metrics.continuous.sample import ContinuousSample
 from metrics.errors import Undefined
 from metrics.estimate import Estimate
-from metrics.given import Given
 from metrics.intervals.linear import Linear
 from metrics.intervals.links import FISHER, quantile
 from metrics.intervals.paired import NO_DIFFERENCE, two_sided_p
@@ -74,7 +73,7 @@ def williams(
     ideal=1,
     paired=williams,
 )
-def pearson(sample: ContinuousSample, _: Given) -> Statistic:
+def pearson(sample: ContinuousSample) -> Statistic:
     return _fisher(sample.moments.correlation, sample.design.n - 3)
 
 
@@ -89,7 +88,7 @@ def pearson(sample: ContinuousSample, _: Given) -> Statistic:
     bounds=(-1, 1),
     ideal=1,
 )
-def pearson_within(sample: ContinuousSample, _: Given) -> Statistic:
+def pearson_within(sample: ContinuousSample) -> Statistic:
     assert sample.groups is not None
     weight, groups = sample.design.weight, sample.groups
     totals = np.bincount(groups, weight)
@@ -106,7 +105,7 @@ def pearson_within(sample: ContinuousSample, _: Given) -> Statistic:
         raise Undefined("The observed or the predicted values do not vary within any group.")
     means = int(np.count_nonzero(totals))
     statistic = _fisher(moments.correlation, sample.design.n - means - 2)
-    return replace(statistic, spent=means - 1) if sample.design.clusters is None else statistic
+    return replace(statistic, group_means=means - 1) if sample.design.clusters is None else statistic
 
 
 @declare(
@@ -117,11 +116,10 @@ def pearson_within(sample: ContinuousSample, _: Given) -> Statistic:
     formula="r / √h²",
     pitfall="The heritability is taken as exact. A value above 1 means that it is too low for these data.",
     reference=_VALIDATION,
-    needs=("heritability",),
     ideal=1,
 )
-def genetic_accuracy(sample: ContinuousSample, given: Given) -> Statistic:
-    return _fisher(sample.moments.correlation, sample.design.n - 3, given.number("heritability") ** -0.5)
+def genetic_accuracy(sample: ContinuousSample, heritability: float) -> Statistic:
+    return _fisher(sample.moments.correlation, sample.design.n - 3, heritability**-0.5)
 
 
 @declare(
@@ -133,7 +131,7 @@ def genetic_accuracy(sample: ContinuousSample, given: Given) -> Statistic:
     bounds=(-1, 1),
     ideal=1,
 )
-def spearman(sample: ContinuousSample, _: Given) -> Statistic:
+def spearman(sample: ContinuousSample) -> Statistic:
     design, outcome, prediction = sample.design, sample.ranked_outcome, sample.prediction.ranked
     ranks = Moments(design, outcome.mid_ranks(design.weight), prediction.mid_ranks(design.weight))
     correlation = ranks.correlation
@@ -172,7 +170,7 @@ def _regression_t(sample: ContinuousSample, leverage: float | np.float64) -> Clo
     topic="calibration",
     ideal=1,
 )
-def slope(sample: ContinuousSample, _: Given) -> Statistic:
+def slope(sample: ContinuousSample) -> Statistic:
     moments = sample.moments
     return Statistic(moments.slope, closed_form=_regression_t(sample, 1 / moments.predicted_variance.value))
 
@@ -186,7 +184,7 @@ def slope(sample: ContinuousSample, _: Given) -> Statistic:
     topic="calibration",
     ideal=0,
 )
-def intercept(sample: ContinuousSample, _: Given) -> Statistic:
+def intercept(sample: ContinuousSample) -> Statistic:
     moments = sample.moments
     leverage = 1 + moments.predicted_mean.value**2 / moments.predicted_variance.value
     return Statistic(moments.intercept, closed_form=_regression_t(sample, leverage))

@@ -5,7 +5,6 @@ import numpy as np
 from metrics.catalogue import SIZE_OF_ERROR, declarer
 from metrics.continuous.sample import ContinuousSample
 from metrics.errors import Undefined
-from metrics.given import Given
 from metrics.intervals.links import LOG, LOGIT, SHORTFALL
 from metrics.intervals.paired import paired_t
 from metrics.intervals.statistic import T_INTERVAL, Statistic
@@ -28,7 +27,7 @@ declare = declarer(
     topic="calibration",
     bounds=(-np.inf, np.inf),
 )
-def bias(sample: ContinuousSample, _: Given) -> Statistic:
+def bias(sample: ContinuousSample) -> Statistic:
     return Statistic(sample.design.mean(sample.residuals), closed_form=T_INTERVAL)
 
 
@@ -40,7 +39,7 @@ def bias(sample: ContinuousSample, _: Given) -> Statistic:
     formula="√mean((y − p)²)",
     pitfall="A few large misses can make most of it; compare it with the MAE.",
 )
-def rmse(sample: ContinuousSample, _: Given) -> Statistic:
+def rmse(sample: ContinuousSample) -> Statistic:
     return Statistic(sample.squared_error**0.5, LOG)
 
 
@@ -51,7 +50,7 @@ def rmse(sample: ContinuousSample, _: Given) -> Statistic:
     formula="mean((y − p)²)",
     paired=paired_t,
 )
-def mse(sample: ContinuousSample, _: Given) -> Statistic:
+def mse(sample: ContinuousSample) -> Statistic:
     return Statistic(sample.squared_error, LOG)
 
 
@@ -62,7 +61,7 @@ def mse(sample: ContinuousSample, _: Given) -> Statistic:
     formula="mean(|y − p|)",
     paired=paired_t,
 )
-def mae(sample: ContinuousSample, _: Given) -> Statistic:
+def mae(sample: ContinuousSample) -> Statistic:
     return Statistic(sample.design.mean(np.abs(sample.residuals)), LOG)
 
 
@@ -71,7 +70,7 @@ def mae(sample: ContinuousSample, _: Given) -> Statistic:
     meaning="The RMSE in standard deviations of the outcome. Predicting the mean for everyone scores 1.",
     formula="RMSE / sd(y)",
 )
-def rmse_sd(sample: ContinuousSample, _: Given) -> Statistic:
+def rmse_sd(sample: ContinuousSample) -> Statistic:
     return Statistic((sample.squared_error / sample.moments.varying_outcome()) ** 0.5, LOG)
 
 
@@ -81,10 +80,9 @@ def rmse_sd(sample: ContinuousSample, _: Given) -> Statistic:
     meaning="The spread of the misses on the training rows, allowing for the coefficients fitted to them.",
     formula="√(Σ(y − p)² / (n − P))",
     pitfall="It applies to training rows only; on new rows use the RMSE.",
-    needs=("parameters",),
 )
-def residual_sd(sample: ContinuousSample, given: Given) -> Statistic:
-    freedom = sample.design.n - given.number("parameters")
+def residual_sd(sample: ContinuousSample, parameters: int) -> Statistic:
+    freedom = sample.design.n - parameters
     if freedom <= 0:
         raise Undefined("There are no more rows than fitted coefficients.")
     return Statistic((sample.squared_error * (sample.design.n / freedom)) ** 0.5, LOG)
@@ -100,7 +98,7 @@ def residual_sd(sample: ContinuousSample, given: Given) -> Statistic:
     bounds=(-np.inf, 1),
     ideal=1,
 )
-def r2(sample: ContinuousSample, _: Given) -> Statistic:
+def r2(sample: ContinuousSample) -> Statistic:
     return Statistic(1 - sample.squared_error / sample.moments.varying_outcome(), SHORTFALL)
 
 
@@ -114,7 +112,7 @@ def r2(sample: ContinuousSample, _: Given) -> Statistic:
     bounds=(0, 1),
     ideal=None,
 )
-def r2_variance(sample: ContinuousSample, _: Given) -> Statistic:
+def r2_variance(sample: ContinuousSample) -> Statistic:
     claimed = sample.moments.predicted_variance
     total = claimed + sample.design.variance(sample.residuals)
     if not total.value:
@@ -130,7 +128,7 @@ def r2_variance(sample: ContinuousSample, _: Given) -> Statistic:
     no_interval=SIZE_OF_ERROR,
     compared=False,
 )
-def mse_bias(sample: ContinuousSample, _: Given) -> float:
+def mse_bias(sample: ContinuousSample) -> float:
     return sample.design.mean(sample.residuals).value ** 2
 
 
@@ -142,7 +140,7 @@ def mse_bias(sample: ContinuousSample, _: Given) -> float:
     no_interval=SIZE_OF_ERROR,
     compared=False,
 )
-def mse_slope(sample: ContinuousSample, _: Given) -> float:
+def mse_slope(sample: ContinuousSample) -> float:
     variance = sample.moments.predicted_variance.value
     return (1 - sample.moments.slope.value) ** 2 * variance if variance else 0.0
 
@@ -153,6 +151,6 @@ def mse_slope(sample: ContinuousSample, _: Given) -> float:
     formula="(1 − r²) × var(y)",
     reference=_PARTS,
 )
-def mse_noise(sample: ContinuousSample, _: Given) -> Statistic:
+def mse_noise(sample: ContinuousSample) -> Statistic:
     # The line's two coefficients were fitted to these rows, which leaves less scatter than new rows would show.
     return Statistic(sample.moments.scatter, LOG.inflated(1 + 2 / sample.design.effective_units))

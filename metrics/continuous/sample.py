@@ -13,7 +13,7 @@ from metrics.continuous.moments import Moments
 from metrics.intervals.design import Design
 from metrics.intervals.linear import Linear
 from metrics.kernels.ranking import Ranked
-from metrics.sample import Sample, unweighted
+from metrics.sample import Sample, remembered, unweighted
 from metrics.scales import Prediction
 
 
@@ -79,10 +79,7 @@ class ContinuousSample(Sample):
     def squared_error(self) -> Linear:
         return self.design.mean(np.square(self.residuals))
 
-    def cut_at(self, outcome_cut: float) -> BinarySample:
+    @remembered
+    def cut_at(self, outcome_cut: float, /) -> BinarySample:
         """The binary sample in which an outcome of this or more is the event."""
-        return self.remember(
-            "cut",
-            outcome_cut,
-            lambda: BinarySample(self.design, (self.observed >= outcome_cut).astype(float), self.prediction),
-        )
+        return BinarySample(self.design, (self.observed >= outcome_cut).astype(float), self.prediction)

@@ -12,11 +12,11 @@ from metrics.arrays import Floats, Ints, from_the_bottom, from_the_top, share
 from metrics.catalogue import declarer
 from metrics.continuous.sample import ContinuousSample
 from metrics.errors import Undefined
-from metrics.given import Given
 from metrics.intervals.design import Design
 from metrics.kernels.ranking import Ranked
+from metrics.sample import remembered
 
-declare = declarer(ContinuousSample, topic="selection", needs=("observed", "top"))
+declare = declarer(ContinuousSample, topic="selection", needs=("observed",))
 
 _TEXTBOOK = "Falconer and Mackay 1996, Introduction to Quantitative Genetics, chapter 11"
 
@@ -99,9 +99,9 @@ class Selection:
         return np.minimum(self.differential / np.where(self.best_differential == 0, np.nan, self.best_differential), 1)
 
 
-def _selection(sample: ContinuousSample, given: Given) -> Selection:
-    settings = [given.number("top")], given.lower_is_better
-    return sample.remember("selection", settings, lambda: Selection(sample, *settings))
+@remembered
+def _selection(sample: ContinuousSample, top: float, lower_is_better: bool) -> Selection:
+    return Selection(sample, [top], lower_is_better)
 
 
 @declare(
@@ -115,8 +115,8 @@ def _selection(sample: ContinuousSample, given: Given) -> Selection:
     bounds=(0, 1),
     ideal=1,
 )
-def coincidence(sample: ContinuousSample, given: Given) -> float:
-    return _selection(sample, given).coincidence[0]
+def coincidence(sample: ContinuousSample, top: float, lower_is_better: bool = False) -> float:
+    return _selection(sample, top, lower_is_better).coincidence[0]
 
 
 @declare(
@@ -127,8 +127,8 @@ def coincidence(sample: ContinuousSample, given: Given) -> float:
     formula="mean(y of the k best predicted) − ȳ",
     reference=_TEXTBOOK,
 )
-def selection_differential(sample: ContinuousSample, given: Given) -> float:
-    return _selection(sample, given).differential[0]
+def selection_differential(sample: ContinuousSample, top: float, lower_is_better: bool = False) -> float:
+    return _selection(sample, top, lower_is_better).differential[0]
 
 
 @declare(
@@ -140,8 +140,8 @@ def selection_differential(sample: ContinuousSample, given: Given) -> float:
     bounds=(-np.inf, 1),
     ideal=1,
 )
-def selection_efficiency(sample: ContinuousSample, given: Given) -> float:
-    selection = _selection(sample, given)
+def selection_efficiency(sample: ContinuousSample, top: float, lower_is_better: bool = False) -> float:
+    selection = _selection(sample, top, lower_is_better)
     if not selection.best_differential[0]:
         raise Undefined("No selection could gain anything: all are selected, or all outcomes are the same.")
     return selection.efficiency[0]

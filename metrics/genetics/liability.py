@@ -9,7 +9,6 @@ from metrics.catalogue import declarer
 from metrics.continuous.moments import Moments
 from metrics.errors import Undefined
 from metrics.genetics.threshold_model import ThresholdModel, normal_density
-from metrics.given import Given
 from metrics.intervals.linear import Linear
 from metrics.intervals.links import LOG, SHARE_OF_VARIANCE, SQUARE_ROOT
 from metrics.intervals.standard_errors import StandardError
@@ -22,10 +21,9 @@ _LEE = "Lee et al. 2012, Genetic Epidemiology 36:214"
 _WRAY = "Wray et al. 2010, PLoS Genetics 6:e1000864"
 
 
-def liability_heritability(given: Given) -> float:
-    heritability = given.number("heritability")
-    if given.heritability_scale == "observed":
-        heritability = float(ThresholdModel(given.number("prevalence")).to_liability(heritability))
+def liability_heritability(prevalence: float, heritability: float, scale: str) -> float:
+    if scale == "observed":
+        heritability = float(ThresholdModel(prevalence).to_liability(heritability))
     if heritability > 1:
         raise Undefined(f"On the liability scale this heritability would be {heritability:.2f}, which is above 1.")
     return heritability
@@ -46,7 +44,7 @@ def _probit_variance(sample: BinarySample) -> Linear:
     needs=("score",),
     refits=True,
 )
-def or_per_sd(sample: BinarySample, _: Given) -> Statistic:
+def or_per_sd(sample: BinarySample) -> Statistic:
     fit = sample.slope_fit
     deviation = sample.design.variance(sample.prediction.values) ** 0.5
     ratio = (sample.coefficient(fit, 1) * deviation).exp()
@@ -64,7 +62,7 @@ def or_per_sd(sample: BinarySample, _: Given) -> Statistic:
     needs=("probability",),
     bounds=(0, 1),
 )
-def r2_probit(sample: BinarySample, _: Given) -> Statistic:
+def r2_probit(sample: BinarySample) -> Statistic:
     variance = _probit_variance(sample)
     return Statistic(variance / (variance + 1), SHARE_OF_VARIANCE)
 
@@ -80,7 +78,7 @@ def r2_probit(sample: BinarySample, _: Given) -> Statistic:
     ideal=1,
     refits=True,
 )
-def r2_probit_refit(sample: BinarySample, _: Given) -> Statistic:
+def r2_probit_refit(sample: BinarySample) -> Statistic:
     slope = sample.coefficient(sample.probit_fit, 1)
     if slope.value < 0:
         raise Undefined(_WRONG_WAY)
@@ -88,7 +86,7 @@ def r2_probit_refit(sample: BinarySample, _: Given) -> Statistic:
     return Statistic(variance / (variance + 1), SHARE_OF_VARIANCE)
 
 
-def _liability_r2(sample: BinarySample, given: Given) -> Linear:
+def _liability_r2(sample: BinarySample, prevalence: float) -> Linear:
     sample.require_both_classes()
     prediction = sample.prediction
     if prediction.is_probability:
@@ -97,7 +95,7 @@ def _liability_r2(sample: BinarySample, given: Given) -> Linear:
     correlation = Moments(sample.design, sample.observed, score).correlation
     if correlation.value < 0:
         raise Undefined(_WRONG_WAY)
-    explained = ThresholdModel(given.number("prevalence")).liability_r2(correlation**2, sample.event_rate)
+    explained = ThresholdModel(prevalence).liability_r2(correlation**2, sample.event_rate)
     if explained.value < 0:
         raise Undefined("The score separates cases from controls more than a normal liability allows.")
     return explained
@@ -110,11 +108,10 @@ def _liability_r2(sample: BinarySample, given: Given) -> Linear:
     formula="C × R² / (1 + C × θ × R²), with R² the squared correlation of y and the score",
     pitfall="It depends on the prevalence that you give, which is taken as exact.",
     reference=_LEE,
-    needs=("prevalence",),
     ideal=1,
 )
-def r2_liability(sample: BinarySample, given: Given) -> Statistic:
-    return Statistic(_liability_r2(sample, given), SQUARE_ROOT)
+def r2_liability(sample: BinarySample, prevalence: float) -> Statistic:
+    return Statistic(_liability_r2(sample, prevalence), SQUARE_ROOT)
 
 
 @declare(
@@ -122,15 +119,14 @@ def r2_liability(sample: BinarySample, given: Given) -> Statistic:
     meaning="The share of liability variance that a normal score with this AUC would explain.",
     formula="2Q² / ((i − v)² + Q²(i(i − T) + v(v − T))), with Q = Φ⁻¹(AUC)",
     reference=_WRAY,
-    needs=("prevalence",),
     ideal=1,
 )
-def r2_from_auc(sample: BinarySample, given: Given) -> Statistic:
+def r2_from_auc(sample: BinarySample, prevalence: float) -> Statistic:
     area = area_under_curve(sample)
     if area.value < 0.5:
         raise Undefined(_WRONG_WAY)
     probit = special.ndtri(area.value)
-    model = ThresholdModel(given.number("prevalence"))
+    model = ThresholdModel(prevalence)
     return Statistic(model.explained_by(area.chain(probit, 1 / normal_density(probit))), SQUARE_ROOT)
 
 
@@ -141,13 +137,12 @@ def r2_from_auc(sample: BinarySample, given: Given) -> Statistic:
     formula="Φ((i − v)h² / √(h²(2 − h² i(i − T) − h² v(v − T))))",
     pitfall="A model that also uses age, sex or environment can pass it.",
     reference=_WRAY,
-    needs=("prevalence", "heritability"),
     bounds=(0.5, 1),
     no_interval="No interval: it follows from the heritability and prevalence given, not from the rows.",
     compared=False,
 )
-def auc_max(_: BinarySample, given: Given) -> float:
-    return ThresholdModel(given.number("prevalence")).highest_auc(liability_heritability(given))
+def auc_max(_: BinarySample, prevalence: float, heritability: float, heritability_scale: str = "liability") -> float:
+    return ThresholdModel(prevalence).highest_auc(liability_heritability(prevalence, heritability, heritability_scale))
 
 
 @declare(
@@ -156,8 +151,10 @@ def auc_max(_: BinarySample, given: Given) -> float:
     reading="The score captures {percent} of the genetic variance.",
     formula="liability R² / h²",
     reference=_WRAY,
-    needs=("prevalence", "heritability"),
     ideal=1,
 )
-def genetic_variance_explained(sample: BinarySample, given: Given) -> Statistic:
-    return Statistic(_liability_r2(sample, given) / liability_heritability(given), SQUARE_ROOT)
+def genetic_variance_explained(
+    sample: BinarySample, prevalence: float, heritability: float, heritability_scale: str = "liability"
+) -> Statistic:
+    explained = _liability_r2(sample, prevalence)
+    return Statistic(explained / liability_heritability(prevalence, heritability, heritability_scale), SQUARE_ROOT)

@@ -6,7 +6,6 @@ from metrics.catalogue import declarer
 from metrics.continuous.moments import Moments
 from metrics.continuous.sample import ContinuousSample
 from metrics.errors import Undefined
-from metrics.given import Given
 from metrics.intervals.linear import Linear
 from metrics.intervals.links import FISHER, IDENTITY, LOG, Link
 from metrics.intervals.statistic import Statistic
@@ -41,7 +40,7 @@ def _among_relatives(value: Linear, link: Link = IDENTITY) -> Statistic:
     pitfall="Its sign is opposite to that of the ordinary bias, and both evaluations must share a genetic base.",
     ideal=0,
 )
-def lr_bias(sample: ContinuousSample, _: Given) -> Statistic:
+def lr_bias(sample: ContinuousSample) -> Statistic:
     moments = _moments(sample)
     return _among_relatives(moments.predicted_mean - moments.observed_mean)
 
@@ -53,7 +52,7 @@ def lr_bias(sample: ContinuousSample, _: Given) -> Statistic:
     formula="cov(w, p) / var(p)",
     ideal=1,
 )
-def lr_dispersion(sample: ContinuousSample, _: Given) -> Statistic:
+def lr_dispersion(sample: ContinuousSample) -> Statistic:
     return _among_relatives(_moments(sample).slope)
 
 
@@ -67,7 +66,7 @@ def lr_dispersion(sample: ContinuousSample, _: Given) -> Statistic:
     bounds=(-1, 1),
     ideal=1,
 )
-def lr_rho(sample: ContinuousSample, _: Given) -> Statistic:
+def lr_rho(sample: ContinuousSample) -> Statistic:
     return _among_relatives(_moments(sample).correlation, FISHER)
 
 
@@ -77,12 +76,11 @@ def lr_rho(sample: ContinuousSample, _: Given) -> Statistic:
     reading="The estimated correlation of the partial breeding values with the true ones.",
     formula="√(cov(w, p) / V)",
     pitfall="V is the genetic variance among these individuals, which selection has made smaller than the base's.",
-    needs=("genetic_variance",),
     bounds=(0, np.inf),
     ideal=1,
 )
-def lr_accuracy(sample: ContinuousSample, given: Given) -> Statistic:
+def lr_accuracy(sample: ContinuousSample, genetic_variance: float) -> Statistic:
     covariance = _moments(sample).covariance
     if covariance.value < 0:
         raise Undefined("Partial and whole breeding values are negatively related.")
-    return _among_relatives((covariance / given.number("genetic_variance")) ** 0.5, LOG)
+    return _among_relatives((covariance / genetic_variance) ** 0.5, LOG)

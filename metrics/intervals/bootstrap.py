@@ -66,13 +66,13 @@ def percentile_interval(
     low, high = np.sort(defined)[[rank - 1, -rank]]
     if high - low <= 1e-12 * abs(high):
         return replace(bare, note=NO_VARIANCE)
-    method = " ".join(["paired"] * paired + ["cluster"] * (design.clusters is not None) + ["bootstrap, percentile"])
+    method = "bootstrap, percentile" if design.clusters is None else "cluster bootstrap, percentile"
     tail = min((defined <= 0).sum(), (defined >= 0).sum())
     return replace(
         bare,
         low=float(low),
         high=float(high),
-        method=method,
+        method=f"paired {method}" if paired else method,
         note=note,
         p_value=min(1.0, 2 * (float(tail) + 1) / (len(defined) + 1)) if paired else None,
         standard_error=float(defined.std(ddof=1)),

@@ -5,59 +5,61 @@ function. Per-row arrays are touched only when an interval is asked for.
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeAlias
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from metrics.arrays import Floats
-
-if TYPE_CHECKING:
-    from metrics.intervals.design import Design
+from metrics.intervals.sampling import Sampling
 
 Gradient: TypeAlias = Floats | float | Callable[[], Floats]
 
 
-class Source:
-    """The derivative of one basic quantity with respect to the weight of each row of a design."""
+@dataclass(eq=False, slots=True)
+class Derivative:
+    """Of one basic quantity, with respect to the weight of each row of a design."""
 
-    __slots__ = ("design", "gradient")
-
-    def __init__(self, design: "Design", gradient: Gradient) -> None:
-        self.design, self.gradient = design, gradient
+    design: Sampling
+    gradient: Gradient
 
 
 class Linear:
     __slots__ = ("terms", "value")
     __array_ufunc__ = None  # Makes NumPy's scalars hand arithmetic over to this class.
 
-    def __init__(self, value: Any, terms: dict[Source, Any]) -> None:
+    def __init__(self, value: Any, terms: dict[Derivative, Any]) -> None:
         self.value, self.terms = np.float64(value), terms
 
+    @classmethod
+    def of(cls, design: Sampling, value: Any, gradient: Gradient, factor: Any = 1.0) -> "Linear":
+        return cls(value, {Derivative(design, gradient): factor})
+
     @property
-    def design(self) -> "Design":
-        """The rows as they were sampled, before any weighting for censoring."""
+    def design(self) -> Sampling:
+        """The rows as they were sampled, before any reweighting."""
         return next(iter(self.terms)).design.sampled
 
     def gradient(self) -> Floats:
         """The derivative with respect to each sampled row's weight."""
-        by_design: dict[Design, Any] = {}
-        for source, factor in self.terms.items():
-            term = factor * (source.gradient() if callable(source.gradient) else source.gradient)
-            if source.design in by_design:
-                by_design[source.design] += term
+        by_design: dict[Sampling, Any] = {}
+        for derivative, factor in self.terms.items():
+            term = factor * (derivative.gradient() if callable(derivative.gradient) else derivative.gradient)
+            if derivative.design in by_design:
+                by_design[derivative.design] += term
             else:
-                by_design[source.design] = term
+                by_design[derivative.design] = term
         first, *others = (design.to_sampled(gradient) for design, gradient in by_design.items())
         return sum(others, first)
 
     def chain(self, value: Any, slope: Any) -> "Linear":
         """A function of this value, given the function's value and derivative here."""
-        return Linear(value, {source: factor * slope for source, factor in self.terms.items()})
+        return Linear(value, {derivative: factor * slope for derivative, factor in self.terms.items()})
 
     def _combined(self, other: "Linear", value: Any, slope: Any, other_slope: Any) -> "Linear":
-        terms = {source: factor * slope for source, factor in self.terms.items()}
-        for source, factor in other.terms.items():
-            terms[source] = terms.get(source, 0.0) + factor * other_slope
+        terms = {derivative: factor * slope for derivative, factor in self.terms.items()}
+        for derivative, factor in other.terms.items():
+            terms[derivative] = terms.get(derivative, 0.0) + factor * other_slope
         return Linear(value, terms)
 
     def __add__(self, other: "Linear | float") -> "Linear":

@@ -27,7 +27,7 @@ def difference(
 ) -> Estimate:
     value = float(model.linear.value - reference.linear.value)
     # Subtracting whole gradients makes a model against its copy exactly zero.
-    error = error_of(model.linear.design.linear(value, model.linear.gradient() - reference.linear.gradient()))
+    error = error_of(Linear.of(model.linear.design, value, model.linear.gradient() - reference.linear.gradient()))
     if not has_spread(max(abs(value), abs(float(model.linear.value))), error):
         return Estimate(value, note=NO_DIFFERENCE)
     size = float(error.size)

@@ -30,7 +30,7 @@ def student(statistic: Linear) -> StandardError:
     return StandardError(normal(statistic).size, statistic.design.units - 1)
 
 
-def robust(statistic: Linear, spent: int = 0) -> StandardError:
+def robust(statistic: Linear, group_means: int = 0) -> StandardError:
     """Valid under weights and clusters. Satterthwaite's degrees of freedom widen it where few rows dominate."""
     units = np.float64(statistic.design.units)
     effects, repeats = statistic.design.unit_effects(statistic.gradient())
@@ -38,6 +38,6 @@ def robust(statistic: Linear, spent: int = 0) -> StandardError:
     repeated = squares if repeats is None else squares * repeats
     variance = repeated.sum()
     unsteadiness = dot(squares, repeated) / variance / variance - 1 / units
-    left = units - 1 - spent
+    left = units - 1 - group_means
     freedom = min(left, 2 / unsteadiness) if unsteadiness > 0 else left
     return StandardError(np.sqrt(variance * units / left), float(freedom))

@@ -32,7 +32,7 @@ class Statistic:
     note: str | None = None
     withheld: str | None = None
     """Why there is no interval."""
-    spent: int = 0
+    group_means: int = 0
     """Degrees of freedom that went on group means, which the influence values of single rows do not show."""
 
 
@@ -48,10 +48,6 @@ def influence_name(statistic: Linear) -> str:
     return "influence function" if statistic.design.clusters is None else "cluster influence function"
 
 
-def _is_simple(statistic: Linear) -> bool:
-    return all(source.design.is_simple for source in statistic.terms)
-
-
 def with_interval(statistic: Statistic, level: float, bounds: tuple[float, float]) -> Estimate:
     """Limits stop at the `bounds` of the metric, past which the true value cannot lie."""
     linear, closed_form, value = statistic.linear, statistic.closed_form, float(statistic.linear.value)
@@ -62,7 +58,7 @@ def with_interval(statistic: Statistic, level: float, bounds: tuple[float, float
     if closed_form and linear.design.is_simple:
         name, error = closed_form.name, closed_form.error(linear)
     else:
-        name, error = influence_name(linear), standard_errors.robust(linear, statistic.spent)
+        name, error = influence_name(linear), standard_errors.robust(linear, statistic.group_means)
     low, high = statistic.link.limits(linear.value, quantile(level, error.freedom) * error.size)
     if not (has_spread(value, error) and -np.inf < low < high < np.inf):
         return Estimate(value, note=" ".join(filter(None, (statistic.note, NO_VARIANCE))))
@@ -73,7 +69,7 @@ def with_interval(statistic: Statistic, level: float, bounds: tuple[float, float
 
 def _proportion(rate: Linear, trials: Linear, level: float) -> Estimate:
     value, size, freedom, method = float(rate.value), float(trials.value), np.inf, "Wilson"
-    if not _is_simple(rate):
+    if not all(derivative.design.is_simple for derivative in rate.terms):
         error, method = standard_errors.student(rate), f"Wilson, effective size from the {influence_name(rate)}"
         if not error.freedom > 0:
             return Estimate(value, note=NO_VARIANCE)

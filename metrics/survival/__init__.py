@@ -7,7 +7,8 @@
 
 from metrics.catalogue import exports
 from metrics.survival import concordance, horizon
+from metrics.survival.pair_counts import censoring_weighted_pairs, harrell_pairs
 from metrics.survival.sample import SurvivalSample
 
-__all__ = ["SurvivalSample", "concordance", "horizon"]
+__all__ = ["SurvivalSample", "censoring_weighted_pairs", "concordance", "harrell_pairs", "horizon"]
 __getattr__, __dir__ = exports(__name__, "survival")

@@ -2,12 +2,11 @@
 
 from metrics.binary.ranking import BACKWARDS
 from metrics.catalogue import declarer
-from metrics.given import Given
 from metrics.intervals import standard_errors
 from metrics.intervals.links import LOGIT
 from metrics.intervals.paired import paired_closed_form
 from metrics.intervals.statistic import ClosedForm, Statistic
-from metrics.survival.pair_counts import Concordance
+from metrics.survival.pair_counts import Concordance, censoring_weighted_pairs, harrell_pairs
 from metrics.survival.sample import SurvivalSample
 
 declare = declarer(SurvivalSample, topic="discrimination", bounds=(0, 1), ideal=1, paired=paired_closed_form)
@@ -31,8 +30,8 @@ def _c_index(pairs: Concordance) -> Statistic:
     reference="Harrell et al. 1982, JAMA 247:2543",
     needs=("single_event",),
 )
-def harrell_c(sample: SurvivalSample, _: Given) -> Statistic:
-    return _c_index(sample.harrell_pairs)
+def harrell_c(sample: SurvivalSample) -> Statistic:
+    return _c_index(harrell_pairs(sample))
 
 
 @declare(
@@ -44,8 +43,8 @@ def harrell_c(sample: SurvivalSample, _: Given) -> Statistic:
     reference="Uno et al. 2011, Statistics in Medicine 30:1105",
     needs=("single_event", "horizon"),
 )
-def uno_c(sample: SurvivalSample, _: Given) -> Statistic:
-    return _c_index(sample.censoring_weighted_pairs)
+def uno_c(sample: SurvivalSample) -> Statistic:
+    return _c_index(censoring_weighted_pairs(sample))
 
 
 @declare(
@@ -58,5 +57,5 @@ def uno_c(sample: SurvivalSample, _: Given) -> Statistic:
     reference="Wolbers et al. 2014, Biostatistics 15:526",
     needs=("competing",),
 )
-def wolbers_c(sample: SurvivalSample, _: Given) -> Statistic:
-    return _c_index(sample.censoring_weighted_pairs)
+def wolbers_c(sample: SurvivalSample) -> Statistic:
+    return _c_index(censoring_weighted_pairs(sample))

@@ -6,49 +6,49 @@ from typing import Any
 from metrics import binary
 from metrics.binary import calibration
 from metrics.calibration_curve import declare_errors
-from metrics.catalogue import Formula, Metric, declarer, reduced
-from metrics.given import Given
+from metrics.catalogue import Metric, declarer, reduced
 from metrics.intervals import standard_errors
 from metrics.intervals.linear import Linear
 from metrics.intervals.paired import paired_closed_form, paired_influence
 from metrics.intervals.statistic import ClosedForm, Statistic
 from metrics.kernels import regression
 from metrics.survival.sample import SurvivalSample
-from metrics.survival.smoothing import cox_until_horizon, log_hazards
 
 declare = declarer(SurvivalSample, topic="calibration", needs=("horizon",))
 
 _GUIDE = "McLernon et al. 2023, Annals of Internal Medicine 176:105; van Geloven et al. 2022, BMJ 377:e069249"
 
 
-def _at_horizon(metric: Metric, **changes: Any) -> Metric:
+def _at_horizon(metric: Metric, **changes: Any) -> None:
+    """Without a formula of its own, the binary one is applied to the sample at the horizon."""
     shared = {"paired": paired_influence, "formula": f"{metric.formula}, with rows weighted 1/G for censoring"}
-    return reduced(metric, SurvivalSample, lambda sample, _: sample.at_horizon, ("horizon",), **(shared | changes))
+    if "compute" not in changes:
+        shared["reduce"] = lambda sample: sample.at_horizon
+    reduced(metric, SurvivalSample, "horizon", **(shared | changes))
 
 
-def _with_influence_function(metric: Metric) -> Formula:
-    def compute(sample: SurvivalSample, given: Given) -> Statistic:
-        statistic = metric.compute(sample.at_horizon, given)
-        assert isinstance(statistic, Statistic)
-        return replace(statistic, closed_form=calibration.INFLUENCE)
+def _auc(sample: SurvivalSample) -> Statistic:
+    return replace(binary.ranking.auc.compute(sample.at_horizon), closed_form=calibration.INFLUENCE)
 
-    return compute
+
+def _brier(sample: SurvivalSample) -> Statistic:
+    return Statistic(calibration.squared_error(sample.at_horizon), closed_form=calibration.INFLUENCE)
 
 
 def _mean_risk(sample: SurvivalSample) -> Linear:
     return sample.design.mean(sample.prediction.probability)
 
 
-def _oe_ratio(sample: SurvivalSample, _: Given) -> Statistic:
+def _oe_ratio(sample: SurvivalSample) -> Statistic:
     return calibration.observed_over_expected(sample.at_horizon.event_rate, _mean_risk(sample))
 
 
-def _bias(sample: SurvivalSample, _: Given) -> Statistic:
+def _bias(sample: SurvivalSample) -> Statistic:
     return Statistic(sample.at_horizon.event_rate - _mean_risk(sample), closed_form=calibration.INFLUENCE)
 
 
-def _calibration_slope(sample: SurvivalSample, _: Given) -> Statistic:
-    covariate, design = log_hazards(sample), sample.design
+def _calibration_slope(sample: SurvivalSample) -> Statistic:
+    covariate, design = sample.log_hazards(), sample.design
     if sample.competing:
         fit = regression.fit(
             regression.log_hazard_least_squares,
@@ -59,7 +59,7 @@ def _calibration_slope(sample: SurvivalSample, _: Given) -> Statistic:
         )
         slope = design.linear(fit.coefficients[1], lambda: fit.influence(1))
         return Statistic(slope, closed_form=ClosedForm("sandwich", standard_errors.jackknife))
-    cox = cox_until_horizon(sample)(covariate[None])
+    cox = sample.cox_until_horizon(covariate[None])
     slope = design.linear(cox.coefficients[0], lambda: cox.influence[0])
     return Statistic(slope, closed_form=calibration.wald(cox.standard_errors[0]))
 
@@ -70,7 +70,7 @@ for _metric in binary.rank_and_threshold_metrics():
         continue
     _at_horizon(
         _metric,
-        compute=_with_influence_function(_metric),
+        compute=_auc,
         paired=paired_closed_form,
         label="AUC at the horizon",
         synonyms=("time-dependent AUC", "cumulative/dynamic AUC"),
@@ -91,8 +91,8 @@ for _metric in binary.rank_and_threshold_metrics():
     bounds=(0, 1),
     compared=False,
 )
-def observed_risk(sample: SurvivalSample, given: Given) -> Statistic | float:
-    return calibration.event_rate.compute(sample.at_horizon, given)
+def observed_risk(sample: SurvivalSample) -> Statistic | float:
+    return calibration.event_rate.compute(sample.at_horizon)
 
 
 _at_horizon(calibration.oe_ratio, compute=_oe_ratio, formula="observed risk / mean(p)", reference=_GUIDE)
@@ -110,7 +110,7 @@ declare_errors(
 )
 _at_horizon(
     calibration.brier,
-    compute=_with_influence_function(calibration.brier),
+    compute=_brier,
     paired=paired_closed_form,
     reference="Gerds and Schumacher 2006, Biometrical Journal 48:1029",
 )

@@ -1,7 +1,6 @@
 """Which pairs of a survival sample can be compared, and what each weighs."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,9 +10,8 @@ from metrics.errors import Undefined
 from metrics.intervals.linear import Linear
 from metrics.kernels.life_table import CENSORED, COMPETING, EVENT
 from metrics.kernels.pairs import count_pairs
-
-if TYPE_CHECKING:
-    from metrics.survival.sample import SurvivalSample
+from metrics.sample import remembered
+from metrics.survival.sample import SurvivalSample
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class Concordance:
         return self._index
 
 
-def _pair_totals(sample: "SurvivalSample", stage: Ints, lead: Floats, follow: Floats | float) -> list[Linear]:
+def _pair_totals(sample: SurvivalSample, stage: Ints, lead: Floats, follow: Floats | float) -> list[Linear]:
     """Concordant, tied and comparable pairs.
 
     A pair weighs its rows' weights, times `lead` of the earlier stage's row and `follow` of the other.
@@ -48,19 +46,21 @@ def _concordance(concordant: Linear, tied: Linear, comparable: Linear) -> Concor
     index = ((concordant + tied / 2) / comparable).within(0, 1)
     discordant = max(comparable.value - concordant.value - tied.value, 0.0)
     # The sample keeps this, so its gradient is reduced to one array.
-    kept = index.design.linear(index.value, index.gradient())
+    kept = Linear.of(index.design, index.value, index.gradient())
     return Concordance(Pairs(float(concordant.value), float(discordant), float(tied.value)), kept)
 
 
-def _events_first(sample: "SurvivalSample") -> Ints:
+def _events_first(sample: SurvivalSample) -> Ints:
     return 2 * sample.time.level + (sample.status == CENSORED)
 
 
-def harrell(sample: "SurvivalSample") -> Concordance:
+@remembered
+def harrell_pairs(sample: SurvivalSample) -> Concordance:
     return _concordance(*_pair_totals(sample, _events_first(sample), (sample.status == EVENT).astype(float), 1.0))
 
 
-def censoring_weighted(sample: "SurvivalSample") -> Concordance:
+@remembered
+def censoring_weighted_pairs(sample: SurvivalSample) -> Concordance:
     """Uno's pairs; under competing risks also those of an event with a competing event no later than it."""
     sample.reached_horizon()
     inverse = share(1.0, sample.life_table.uncensored)[sample.time.level]

@@ -1,22 +1,24 @@
 """Times to an event, some censored or ended by a competing event, with one model's predictions."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from metrics.arrays import Floats, Ints, Mask, non_negative, numbers, refuse_where, share
-from metrics.binary.sample import BinarySample
-from metrics.calibration_curve import CalibrationCurve
+from metrics.binary.sample import CONSTANT_PREDICTION, BinarySample, require_uncertain
+from metrics.calibration_curve import CalibrationCurve, loess_curve
 from metrics.errors import InputError, Undefined
 from metrics.intervals.design import Design, Reweighted
+from metrics.kernels.cox import Cox
 from metrics.kernels.life_table import CENSORED, COMPETING, EVENT, LifeTable
-from metrics.kernels.ranking import Ranked
+from metrics.kernels.ranking import Ranked, quantiles
 from metrics.sample import Sample
 from metrics.scales import Prediction
-from metrics.survival import pair_counts, smoothing
+from metrics.survival.smoothing import spline_curve
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +63,7 @@ class SurvivalSample(Sample):
     def offers(self) -> frozenset[str]:
         risks = "competing" if self.competing else "single_event"
         scale = "probability" if self.prediction.is_probability else "score"
-        return frozenset([risks, scale] + ["horizon"] * (self.horizon is not None))
+        return frozenset([risks, scale] if self.horizon is None else [risks, scale, "horizon"])
 
     @property
     def events(self) -> float:
@@ -105,14 +107,25 @@ class SurvivalSample(Sample):
         risk = self.at_horizon.event_rate
         return risk.value + self.design.total * risk.gradient()
 
-    @cached_property
-    def harrell_pairs(self) -> pair_counts.Concordance:
-        return pair_counts.harrell(self)
+    def log_hazards(self) -> Floats:
+        """The covariate of the calibration models, provided that they can be fitted."""
+        self.reached_horizon()
+        require_uncertain(self.prediction)
+        if not (self.design.weight * self.is_case).any():
+            raise Undefined("No one has the event by the horizon.")
+        if not self.design.variance(self.prediction.log_hazard).value:
+            raise Undefined(CONSTANT_PREDICTION)
+        return self.prediction.log_hazard
+
+    @property
+    def cox_until_horizon(self) -> Callable[[Floats], Cox]:
+        return partial(Cox, self.time, self.is_case, weight=self.design.weight, count=self.design.count)
 
     @cached_property
-    def censoring_weighted_pairs(self) -> pair_counts.Concordance:
-        return pair_counts.censoring_weighted(self)
-
-    @cached_property
+    @np.errstate(all="ignore")
     def calibration_curve(self) -> CalibrationCurve:
-        return smoothing.calibration_curve(self)
+        if not self.competing and len(self.prediction.distinct) >= 3:
+            knots = quantiles(self.log_hazards(), self.design.weight, self.design.n, [0.1, 0.5, 0.9])
+            if knots[0] < knots[1] < knots[2]:
+                return spline_curve(self.prediction, self.design, knots, self.cox_until_horizon)
+        return loess_curve(self.prediction, self.pseudo_values, self.design)

@@ -1,38 +1,17 @@
-"""Regressions of what happened by the horizon on the predicted risk."""
+"""The calibration curve of a Cox model on a spline of the predicted risk."""
 
 from collections.abc import Callable
-from functools import cache, partial
-from typing import TYPE_CHECKING
+from functools import cache
 
 import numpy as np
 
 from metrics.arrays import Floats
-from metrics.binary.sample import CONSTANT_PREDICTION, require_uncertain
-from metrics.calibration_curve import CalibrationCurve, loess_curve
-from metrics.errors import Undefined
+from metrics.calibration_curve import CalibrationCurve
+from metrics.intervals.design import Design
 from metrics.kernels.cox import Cox
-from metrics.kernels.ranking import quantiles
-
-if TYPE_CHECKING:
-    from metrics.survival.sample import SurvivalSample
+from metrics.scales import Prediction
 
 _GRID = 100
-
-
-def log_hazards(sample: "SurvivalSample") -> Floats:
-    """The covariate of the calibration models, provided that they can be fitted."""
-    sample.reached_horizon()
-    require_uncertain(sample.prediction)
-    if not (sample.design.weight * sample.is_case).any():
-        raise Undefined("No one has the event by the horizon.")
-    if not sample.design.variance(sample.prediction.log_hazard).value:
-        raise Undefined(CONSTANT_PREDICTION)
-    return sample.prediction.log_hazard
-
-
-def cox_until_horizon(sample: "SurvivalSample") -> Callable[[Floats], Cox]:
-    """Fits covariates to the sample's outcomes."""
-    return partial(Cox, sample.time, sample.is_case, weight=sample.design.weight, count=sample.design.count)
 
 
 def _spline(values: Floats, knots: Floats) -> Floats:
@@ -46,17 +25,10 @@ def _risk(log_hazard: Floats) -> Floats:
     return -np.expm1(-np.exp(log_hazard))
 
 
-@np.errstate(all="ignore")
-def calibration_curve(sample: "SurvivalSample") -> CalibrationCurve:
-    design, prediction = sample.design, sample.prediction
-    if sample.competing or len(prediction.distinct) < 3:
-        return loess_curve(prediction, sample.pseudo_values, design)
-    covariate = log_hazards(sample)
-    knots = quantiles(covariate, design.weight, design.n, [0.1, 0.5, 0.9])
-    if not knots[0] < knots[1] < knots[2]:
-        return loess_curve(prediction, sample.pseudo_values, design)
-
-    refit = cox_until_horizon(sample)
+def spline_curve(
+    prediction: Prediction, design: Design, knots: Floats, refit: Callable[[Floats], Cox]
+) -> CalibrationCurve:
+    covariate = prediction.log_hazard
     fit = refit(_spline(covariate, knots))
     # A fit is several times the size of the data and only the band needs it again, so it is not kept until then.
     fit_for_band = cache(lambda: refit(_spline(covariate, knots)))

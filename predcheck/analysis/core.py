@@ -199,7 +199,7 @@ class Analysis:
         return self.settings.level, *(self._key(request.metric, side) for side in request.sides)
 
     def _key(self, metric: Metric, focus: Focus) -> Hashable:
-        return metric, focus, self.given(focus).values_for(metric.needs)
+        return metric, focus, metric.narrowed(self.given(focus))
 
     def _without_bootstrap(self, request: Request) -> Estimate:
         metric, sides, level = request.metric, request.sides, self.settings.level

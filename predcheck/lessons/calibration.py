@@ -28,8 +28,11 @@ def _simulate(random: np.random.Generator, shift: float, stretch: float, spread:
     both = [Series("True risks", model_look(0), true), Series("Distorted", model_look(1), distorted)]
     calibration = calibration_chart([_calibration_line(each) for each in both])
     roc = roc_chart([roc_line(each, min_per_mark=1, points=200) for each in both])
-    faults = ["too high" if value_of("oe_ratio", distorted) < 1 else "too low"] * (shift != 0)
-    faults += ["too extreme" if stretch > 1 else "too timid"] * (stretch != 1)
+    faults = []
+    if shift:
+        faults.append("too high" if value_of("oe_ratio", distorted) < 1 else "too low")
+    if stretch != 1:
+        faults.append("too extreme" if stretch > 1 else "too timid")
     auc = number(value_of("auc", distorted))
     return answer(
         f"No. These risks are {' and '.join(faults)}, yet the AUC stays {auc}: it sees only their order."

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from metrics.survival import SurvivalSample
+from metrics.survival import SurvivalSample, harrell_pairs
 from predcheck.figures.chart import GREY, Axis, Chart, Layer, Line, Look, Points, model_look
 from predcheck.lessons.lesson import RIGHT, WRONG, Control, Lesson, answer, metric_card, plain_card
 from predcheck.sections.blocks import Block, Figure
@@ -20,7 +20,7 @@ def _simulate(random: np.random.Generator, censored: float, patients: int, stren
     time, event = np.minimum(event_time, dropout), event_time <= dropout
     sample = SurvivalSample.of(time, event, risk, scale="score")
     complete = SurvivalSample.of(event_time, np.ones(patients), risk, scale="score")
-    counts, place = sample.harrell_pairs.pairs, np.arange(float(patients))
+    counts, place = harrell_pairs(sample).pairs, np.arange(float(patients))
     counted, all_pairs = counts.concordant + counts.discordant, patients * (patients - 1) // 2
 
     ticks = tuple((float(index), _NAMES[index]) for index in range(patients))

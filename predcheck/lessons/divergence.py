@@ -45,7 +45,7 @@ def _simulate(random: np.random.Generator, mild: float, severe: float, patients:
         ]
         cost = Chart(Axis("Predicted chance of a mild case", (0, 1), percent=True), Axis("Divergence"), layers)
         figures.append(Figure("cost", "Being sure and wrong costs most", "", cost))
-    ruled_out = [name for name, seen, said in zip(_CLASSES, observed, predicted[0], strict=True) if seen and not said]
+    ruled_out = [_CLASSES[place] for place in np.flatnonzero((observed > 0) & (predicted[0] == 0))]
     return answer(
         f"Infinitely far: you called a {ruled_out[0].lower()} case impossible, and it happened."
         if ruled_out

@@ -56,16 +56,20 @@ class Entry:
             yield f"For {_KINDS[metric.kind]}: {text.replace(first + ',', 'the same,')}"
 
     def blocks(self) -> list[Text]:
-        kinds = listing(_KINDS[m.kind] + " with a cut" * ("outcome_cut" in m.needs) for m in self.metrics)
-        also = [f"Also called: {', '.join(self.names[1:])}."] * (len(self.names) > 1)
-        references = self._distinct("reference")
-        sources = [f"See {'; '.join(references)}."] * bool(references)
+        kinds = listing(
+            f"{_KINDS[m.kind]} with a cut" if "outcome_cut" in m.needs else _KINDS[m.kind] for m in self.metrics
+        )
+        aside = f"For {kinds}. Key: {self.key}."
+        if synonyms := self.names[1:]:
+            aside = f"Also called: {', '.join(synonyms)}. {aside}"
+        if references := self._distinct("reference"):
+            aside += f" See {'; '.join(references)}."
         return [
             Text(self.title, "heading"),
             Text(self.metrics[0].meaning),
             *(Text(formula, "formula") for formula in self._formulas()),
             *(Text(f"Pitfall: {pitfall}") for pitfall in self._distinct("pitfall")),
-            Text(" ".join([*also, f"For {kinds}. Key: {self.key}.", *sources]), "aside"),
+            Text(aside, "aside"),
         ]
 
 

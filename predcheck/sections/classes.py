@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from metrics.categorical import class_table, row_divergences
+from metrics.categorical import class_table
 from predcheck.figures.residuals import histogram_chart
 from predcheck.sections.blocks import Beside, Block, Download, Figure, Grid, Term, Text, frame
 from predcheck.sections.residuals import largest, rows_grid
@@ -29,7 +29,7 @@ def classes(view: View) -> Iterator[Block]:
     keys = ["event_rate", "auc", "oe_ratio", "calibration_slope"]
     yield side_by_side("each_class", f"Each class against the rest, with {view.interval_name}s", "Class", views, keys)
 
-    divergences = row_divergences(sample)
+    divergences = sample.divergences
     blocks: list[Block] = []
     if len(finite := np.flatnonzero(np.isfinite(divergences))):
         chart = histogram_chart(

@@ -142,7 +142,7 @@ def rankings(view: View) -> Iterator[Block]:
     ]
     other = view if view.focus.model else others[0]
     *_, agreement, overlap = found[other.focus.model - 1]
-    top = f"top {100 * given.number('top'):g}%"
+    top = f"top {100 * (given.top or 0):g}%"
     yield Text(
         f"'{other.name}' and '{reference.name}' share {wording.percent(overlap)} of their {top}, and their ranks "
         f"correlate at {wording.value_of(agreement)}.",

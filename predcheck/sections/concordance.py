@@ -22,7 +22,7 @@ from metrics import (
     still_followed,
 )
 from metrics.binary import Pairs, pairs, round_grid
-from metrics.survival import SurvivalSample
+from metrics.survival import SurvivalSample, censoring_weighted_pairs, harrell_pairs
 from predcheck.figures.calibration import estimate_points
 from predcheck.figures.chart import NEUTRAL, Axis, Chart, Layer, Line, Rule, group_look
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
@@ -129,7 +129,7 @@ def c_index(view: View) -> Iterator[Block]:
         return
     blocks: list[Block] = [view.cards(["harrell_c", "uno_c", "wolbers_c"])]
     if view.estimate(key).value is not None:
-        counts = sample.censoring_weighted_pairs if sample.competing else sample.harrell_pairs
+        counts = censoring_weighted_pairs(sample) if sample.competing else harrell_pairs(sample)
         blocks.append(_pairs_grid(counts.pairs, sample.competing or sample.design.weights is not None))
     yield Beside(blocks)
     yield from _risk_groups(view)

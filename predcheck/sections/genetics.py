@@ -52,12 +52,19 @@ def auc_ceiling_chart(prevalence: float, marks: list[Layer]) -> Chart:
     )
 
 
+def _heritability(view: View) -> float:
+    given = view.analysis.given(view.focus)
+    assert given.prevalence
+    assert given.heritability
+    return liability_heritability(given.prevalence, given.heritability, given.heritability_scale)
+
+
 def _auc_ceiling(view: View, prevalence: float) -> Figure:
     marks: list[Layer] = []
     if (explained := view.estimate("r2_from_auc").value) is not None:
         marks.append(estimate_points(view.name, [explained], [view.estimate("auc")], view.solid_look, size=11))
     if view.has("auc_max") and (ceiling := view.estimate("auc_max").value) is not None:
-        heritability = liability_heritability(view.analysis.given(view.focus))
+        heritability = _heritability(view)
         marks.append(Points("All genetic variance", [heritability], [ceiling], NEUTRAL, size=11))
     caption = (
         "The AUC that a score reaches by explaining a share of liability. Heritability is the most that genes can."
@@ -75,7 +82,7 @@ def liability(view: View) -> Iterator[Block]:
         ["r2_liability", "genetic_variance_explained", "auc_max", "or_per_sd", "r2_probit_refit", "r2_probit"]
     )
     if view.has("auc_max") and settings.heritability_scale == "observed":
-        converted = wording.number(liability_heritability(view.analysis.given(view.focus)))
+        converted = wording.number(_heritability(view))
         yield Text(
             f"An observed-scale heritability of {settings.heritability:g} is {converted} on the liability scale.",
             "aside",

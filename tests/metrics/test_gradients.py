@@ -18,7 +18,7 @@ def has_gradient(metric, result):
 
 def statistics_of(study):
     sample = study.sample()
-    results = {metric: metric.compute(sample, study.given) for metric in study.metrics()}
+    results = {metric: metric._statistic(sample, study.given)[1] for metric in study.metrics()}
     return sample, {metric: result for metric, result in results.items() if has_gradient(metric, result)}
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import special
 
-from metrics import CATALOGUE
+from metrics import CATALOGUE, Given, Metric
 from metrics.intervals import bootstrap
 
 CELLS = {"tp", "fp", "fn", "tn"}
@@ -18,6 +18,34 @@ def test_the_studies_reach_the_whole_catalogue_with_a_value(every_study):
         if estimate.value is not None
     }
     assert reached == CATALOGUE.keys()
+
+
+def test_a_formula_sees_only_what_it_declares(make_study):
+    received = []
+
+    def formula(sample, top, rule="ge"):
+        received.append((top, rule))
+        return 0.0
+
+    study = make_study("score").with_given(rule="gt")
+    metric = Metric(study.sample_type, "key", formula, "", "", "")
+    metric.value(study.sample(), study.given)
+    assert received == [(study.given.top, "gt")]
+    assert (metric.takes, metric.needs) == (("top", "rule"), ("top",))
+    assert {metric.narrowed(study.given)} == {Given(top=study.given.top, rule="gt")}
+
+
+def test_a_result_depends_on_no_value_that_its_metric_does_not_take(study):
+    study = study.with_given(rule="gt", lower_is_better=True, heritability_scale="observed", heritability=0.2)
+    shared = study.sample()
+    for metric in study.metrics():
+        assert metric.estimate(study.sample(), metric.narrowed(study.given)) == metric.estimate(shared, study.given)
+
+
+def test_a_sample_remembers_by_arguments(make_study):
+    sample = make_study("continuous").sample()
+    assert sample.cut_at(0.5) is sample.cut_at(0.5)
+    assert sample.cut_at(0.5).events < sample.cut_at(-0.5).events
 
 
 def test_row_order_does_not_matter(designed_study, assert_alike):
