@@ -8,7 +8,7 @@ import streamlit as st
 
 from metrics import InputError
 from predcheck.dashboard import explorer
-from predcheck.figures import matplotlib_drawing
+from predcheck.figures import images
 from predcheck.figures.plotly_drawing import CONFIG, plotly_spec
 from predcheck.markup import block_html
 from predcheck.sections.blocks import Beside, Block, Cards, Download, Explorer, Figure, Grid, Text, flattened
@@ -44,11 +44,11 @@ def _figure_downloads(figure: Figure, key: str, label: str = "Download") -> None
     menu = st.popover(label, type="tertiary", icon=":material/download:", key=f"{key}-menu", on_change="rerun")
     if not menu.open:
         return
-    for width_name, width in matplotlib_drawing.COLUMN_WIDTHS.items():
+    for width_name, width in images.COLUMN_WIDTHS.items():
         with menu.container(horizontal=True, vertical_alignment="center"):
             st.text(f"{width_name.capitalize()}, {width:g} mm", width=170)
-            for form in matplotlib_drawing.IMAGE_FORMATS:
-                make = partial(matplotlib_drawing.image, figure.chart, form, width)
+            for form in images.IMAGE_FORMATS:
+                make = partial(images.image, figure.chart, form, width)
                 download(form.upper(), make, f"{figure.name}.{form}", f"{key}-{form}-{width}")
     with menu:
         download("The numbers drawn (CSV)", partial(_csv, figure), f"{figure.name}.csv", f"{key}-csv")

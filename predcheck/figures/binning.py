@@ -21,9 +21,9 @@ def bin_edges(values: Floats, bins: int = 40) -> Floats:
     low, high = float(values.min()), float(values.max())
     inner = round_grid(low, high, bins)
     step = inner[1] - inner[0] if len(inner) > 1 else max(abs(low), 1e-3) / bins
-    return np.concatenate(
-        ([inner[0] - step] * int(low < inner[0]), inner, [inner[-1] + step] * int(high > inner[-1] or len(inner) == 1))
-    )
+    below = [inner[0] - step] if low < inner[0] else []
+    above = [inner[-1] + step] if high > inner[-1] or len(inner) == 1 else []
+    return np.concatenate((below, inner, above))
 
 
 def _bin_of(values: Floats, edges: Floats) -> Ints:

@@ -4,7 +4,7 @@ import io
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from predcheck.analysis.core import Analysis
-from predcheck.figures.matplotlib_drawing import COLUMN_WIDTHS, image, pdf_pages
+from predcheck.figures.images import COLUMN_WIDTHS, image, matplotlib_figure, pdf_pages
 from predcheck.reports.long_tables import comparisons_table, csv_bytes, results_table
 from predcheck.reports.outline import Outline
 from predcheck.reports.progress import Stages
@@ -31,7 +31,7 @@ def _files(analysis: Analysis, stages: Stages) -> dict[str, bytes]:
             files |= {f"figures/{stem}.{form}": image(item.chart, form, _width(item)) for form in ("svg", "png")}
         contents.append((stem, outline.title_of(item), item.caption if isinstance(item, Figure) else ""))
     if figures := [(item.chart, _width(item)) for item in outline.items if isinstance(item, Figure)]:
-        files["figures.pdf"] = pdf_pages(figures)
+        files["figures.pdf"] = pdf_pages(matplotlib_figure(*each) for each in figures)
     files["contents.csv"] = csv_bytes(frame(contents, ["name", "title", "caption"])())
     files["methods.txt"] = printable("\n\n".join(text.text for text in outline.plain_text()) + "\n").encode()
     return files

@@ -7,7 +7,7 @@ from html import escape
 from importlib.resources import files
 
 from predcheck.analysis.core import Analysis
-from predcheck.figures.matplotlib_drawing import image
+from predcheck.figures.images import image
 from predcheck.markup import EXPLORER_SCRIPT, EXPLORER_STYLES, STYLES, block_html
 from predcheck.reports.outline import Outline, figure_width
 from predcheck.reports.progress import Stages
@@ -40,7 +40,8 @@ def _figure(outline: Outline, figure: Figure, is_paired: bool = False) -> str:
 def _grid(grid: Grid) -> str:
     has_prose = any(len(cell) > _LONGEST_NUMBER for row in grid.rows for cell in row[1 : len(row) - grid.remarks])
     is_short, is_narrow = len(grid.rows) <= _ROWS_KEPT_TOGETHER, len(grid.header) <= _COLUMNS_ON_ONE_LINE
-    classes = " ".join(["pc"] + ["short"] * is_short + ["prose" if has_prose else "narrow" if is_narrow else "wide"])
+    shape = "prose" if has_prose else "narrow" if is_narrow else "wide"
+    classes = f"pc short {shape}" if is_short else f"pc {shape}"
     note = block_html(Text(text, "aside")) if (text := footnote(grid)) else ""
     return f'<div class="{classes}">{block_html(grid)}{note}</div>'
 
@@ -77,7 +78,8 @@ def build(analysis: Analysis, stages: Stages) -> bytes:
     outline, body, links = Outline(analysis, stages, until=0.75), [], []
     for number, chapter in enumerate(stages.each(outline.chapters, until=1)):
         tag, title = f"h{chapter.level + 1}", escape(chapter.title)
-        links += [f'<a href="#chapter-{number}">{title}</a>'] * (chapter.level == 1)
+        if chapter.level == 1:
+            links.append(f'<a href="#chapter-{number}">{title}</a>')
         body.append(f'<{tag} id="chapter-{number}">{title}</{tag}>')
         body += [_block(outline, block) for block in chapter.blocks]
     script = f"{EXPLORER_SCRIPT}\n{_own('web_page.js')}"

@@ -12,7 +12,7 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
 from predcheck.analysis.core import Analysis
-from predcheck.figures.matplotlib_drawing import image
+from predcheck.figures.images import image
 from predcheck.reports import word_tables
 from predcheck.reports.outline import FULL_WIDTH, Outline, figure_width
 from predcheck.reports.progress import Stages

@@ -30,7 +30,7 @@ def _widths(rows: Sequence[Sequence[str]], room: float) -> list[float]:
 
 
 def _cell(text: str, style: str, width: float, keep: bool, properties: str = "") -> str:
-    paragraph = f'<w:pStyle w:val="{style.replace(" ", "")}"/>' + "<w:keepNext/>" * keep
+    paragraph = f'<w:pStyle w:val="{style.replace(" ", "")}"/>' + ("<w:keepNext/>" if keep else "")
     return (
         f'<w:tc><w:tcPr><w:tcW w:w="{round(width * _TWIPS_PER_MM)}" w:type="dxa"/>{properties}</w:tcPr>'
         f'<w:p><w:pPr>{paragraph}</w:pPr><w:r><w:t xml:space="preserve">{escape(printable(text))}</w:t></w:r></w:p>'

@@ -4,12 +4,13 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
+import matplotlib
 import numpy as np
 import pytest
 from PIL import Image
 
 from predcheck.figures.chart import GREY, Axis, Bars, Chart, Density, Line, Look, Points, Rule, group_look, model_look
-from predcheck.figures.matplotlib_drawing import COLUMN_WIDTHS, IMAGE_FORMATS, image
+from predcheck.figures.images import COLUMN_WIDTHS, IMAGE_FORMATS, image, matplotlib_figure
 
 LOOK = model_look(0)
 NAME = r"_<b>&amp; $x^2$ $\nope$ Größe Ωж"
@@ -52,9 +53,40 @@ def test_no_letter_causes_a_warning_or_reaches_a_log(form, caplog):
     assert all(record.levelno < logging.WARNING for record in caplog.records)
 
 
-def test_long_names_wrap_inside_the_image():
-    pixels = _grey(_chart("W" * 90, "a very long title " * 5))
-    assert min(edge.min() for edge in (pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1])) == 255
+def test_a_letter_of_another_script_uses_a_font_that_has_it():
+    # Of the fonts that come with Matplotlib, only STIX has this letter.
+    label = matplotlib_figure(_chart(title="\u210a")).axes[0].yaxis.label
+    assert label.get_text() == "\u210a"
+    assert not label.get_fontfamily()[1].startswith("Last Resort")
+
+
+@pytest.mark.parametrize("width", [82, 170])
+@pytest.mark.parametrize("name", ["W" * 90, "a very long title " * 20, "体重" * 40], ids=["word", "words", "script"])
+def test_long_names_wrap_whole_inside_the_image(name, width):
+    rows = Axis("", (-1, 3), ticks=tuple(enumerate([name, "short", name])))
+    many = [Line(f"{name[: 4 * index]} {index}", [0, 1e5], [0, index], group_look(index)) for index in range(20)]
+    for chart in (_chart(name, name), Chart(Axis(name), rows, many), Chart(rows, Axis(name), many)):
+        figure = matplotlib_figure(chart, width)
+        figure.draw_without_rendering()
+        drawn, (wide, tall) = figure.get_tightbbox(), figure.get_size_inches()
+        assert 0 <= drawn.x0 < drawn.x1 <= wide
+        assert 0 <= drawn.y0 < drawn.y1 <= tall
+        assert not figure.legends[0].get_window_extent().overlaps(figure.axes[0].get_tightbbox())
+        titles = figure.axes[-1].get_xlabel() + figure.axes[0].get_ylabel()
+        assert len("".join(titles.split())) >= len("".join(name.split()))
+
+
+def test_the_figure_has_ordinary_axes_and_a_legend():
+    figure = matplotlib_figure(_chart("_model"))
+    assert figure.axes[0].lines[0].get_xydata().tolist() == [[0, 0], [0.5, 0.7], [1, 1]]
+    assert [text.get_text() for text in figure.legends[0].texts] == ["_model", "groups", "threshold", "bars"]
+
+
+def test_the_users_own_settings_neither_apply_nor_change():
+    plain = image(_chart(), "svg", 85)
+    with matplotlib.rc_context({"axes.facecolor": "black", "savefig.bbox": "tight", "text.usetex": True}):
+        assert image(_chart(), "svg", 85) == plain
+        assert matplotlib.rcParams["axes.facecolor"] == "black"
 
 
 def test_twelve_lines_differ_without_their_colours():

@@ -1,0 +1,73 @@
+"""A chart as an image for print, with no browser. Matplotlib is loaded only when one is asked for."""
+
+import io
+import logging
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from predcheck.figures.chart import Chart
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+IMAGE_FORMATS = ("svg", "pdf", "png")
+COLUMN_WIDTHS = {"Single column": 85.0, "Double column": 170.0}
+"""In millimetres."""
+
+_SAVING: dict[str, dict[str, Any]] = {
+    "svg": {"metadata": dict.fromkeys(("Creator", "Date", "Format", "Type"))},
+    "pdf": {"metadata": dict.fromkeys(("Creator", "Producer", "CreationDate"))},
+    "png": {"metadata": {"Software": None}, "pil_kwargs": {"compress_level": 3}},
+}
+# Matplotlib's settings and font objects are shared by all threads.
+_DRAWING = threading.Lock()
+
+# These list the letters that they embed.
+for _name in ("fontTools.subset", "matplotlib.backends.backend_pdf"):
+    logging.getLogger(_name).setLevel(logging.ERROR)
+
+
+@contextmanager
+def _print_style(settings: dict[str, Any]) -> Iterator[None]:
+    from matplotlib import style
+
+    with _DRAWING, style.context(["default", "predcheck.figures.print", settings]), np.errstate(all="ignore"):
+        yield
+
+
+def matplotlib_figure(chart: Chart, width_mm: float = 85.0) -> "Figure":
+    """Exactly this wide and as tall as its labels need, with ordinary Axes and a figure legend to restyle."""
+    from predcheck.figures import fonts, matplotlib_drawing
+
+    with _print_style({"font.family": fonts.families_for(chart), "font.size": 7 if width_mm < 100 else 8}):
+        return matplotlib_drawing.draw(chart, width_mm * 72 / 25.4)
+
+
+def saved(figure: "Figure", format: str) -> bytes:
+    content = io.BytesIO()
+    with _print_style({}):
+        figure.savefig(content, format=format, **_SAVING[format])
+    return content.getvalue()
+
+
+def image(chart: Chart, format: str, width_mm: float) -> bytes:
+    """The same chart gives the same bytes."""
+    return saved(matplotlib_figure(chart, width_mm), format)
+
+
+def pdf_pages(figures: Iterable["Figure"]) -> bytes:
+    """Embedding the font is the slow part of a PDF, and is done only once."""
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    content = io.BytesIO()
+    pages = PdfPages(content, **_SAVING["pdf"])
+    for figure in figures:
+        with _print_style({}):
+            pages.savefig(figure)
+    with _print_style({}):
+        pages.close()
+    return content.getvalue()
