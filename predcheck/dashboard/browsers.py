@@ -2,10 +2,10 @@
 
 import math
 import secrets
-import threading
 import time
 from dataclasses import dataclass
 from functools import partial
+from threading import Lock
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -25,13 +25,13 @@ SESSIONS: set[str] = set()
 @dataclass
 class _Entry:
     workspace: Workspace
-    used: float = 0.0
-    seen: float = 0.0
+    last_action: float = 0.0
+    last_heartbeat: float = 0.0
 
 
 _entries: dict[str, _Entry] = {}
 _offered: list[Source] = []
-_lock = threading.Lock()
+_lock = Lock()
 
 
 def offer_to_first_browser(source: Source) -> None:
@@ -50,8 +50,8 @@ def current() -> Workspace:
     with _lock:
         if context := get_script_run_ctx():
             SESSIONS.add(context.session_id)
-        entry = _entries.get(token) or _entries.setdefault(token, _Entry(Workspace()))
-        entry.used = entry.seen = time.monotonic()
+        entry = _entries[token] = _entries.get(token) or _Entry(Workspace())
+        entry.last_action = entry.last_heartbeat = time.monotonic()
         if _offered:
             entry.workspace.arrivals.append(partial(entry.workspace.open, _offered.pop()))
     return entry.workspace
@@ -61,7 +61,7 @@ def current() -> Workspace:
 def heartbeat() -> None:
     """Tells the server that a page is open, and empties that page once its workspace has been forgotten."""
     if entry := _entries.get(_token()):
-        entry.seen = time.monotonic()
+        entry.last_heartbeat = time.monotonic()
     else:
         st.rerun()
 
@@ -69,11 +69,11 @@ def heartbeat() -> None:
 def sweep(now: float) -> bool:
     """Forgets idle workspaces and lightens absent ones. Says whether there were any."""
     with _lock:
-        idle = [token for token, entry in _entries.items() if now - entry.used > IDLE_SECONDS]
+        idle = [token for token, entry in _entries.items() if now - entry.last_action > IDLE_SECONDS]
         for token in idle:
             _entries.pop(token).workspace.clear()
-        absent = [entry for entry in _entries.values() if now - entry.seen > ABSENT_SECONDS]
+        absent = [entry for entry in _entries.values() if now - entry.last_heartbeat > ABSENT_SECONDS]
         for entry in absent:
             entry.workspace.free_results()
-            entry.seen = math.inf
+            entry.last_heartbeat = math.inf
     return bool(idle or absent)

@@ -29,15 +29,15 @@ def refusal(error: InputError) -> None:
     say(error.message, "refusal")
 
 
-def _csv(block: Grid | Figure | Download) -> bytes:
-    # Excel needs the byte-order mark to read UTF-8.
-    return to_csv(block.data()).encode("utf-8-sig")
-
-
 def download(label: str, make: Callable[[], bytes | str], file_name: str, key: str, small: bool = True) -> None:
     """The file is made only when it is asked for."""
     kind = "tertiary" if small else "secondary"
     st.download_button(label, make, file_name, key=key, on_click="ignore", type=kind, icon=":material/download:")  # type: ignore[arg-type]
+
+
+def _table_download(label: str, block: Grid | Figure | Download, key: str, small: bool = True) -> None:
+    # Excel needs the byte-order mark to read UTF-8.
+    download(label, lambda: to_csv(block.data()).encode("utf-8-sig"), f"{block.name}.csv", key, small)
 
 
 def _figure_downloads(figure: Figure, key: str, label: str = "Download") -> None:
@@ -51,7 +51,7 @@ def _figure_downloads(figure: Figure, key: str, label: str = "Download") -> None
                 make = partial(images.image, figure.chart, form, width)
                 download(form.upper(), make, f"{figure.name}.{form}", f"{key}-{form}-{width}")
     with menu:
-        download("The numbers drawn (CSV)", partial(_csv, figure), f"{figure.name}.csv", f"{key}-csv")
+        _table_download("The numbers drawn (CSV)", figure, f"{key}-csv")
 
 
 def _figure(figure: Figure, key: str) -> None:
@@ -66,10 +66,10 @@ def _grid(grid: Grid, key: str) -> None:
         _html(replace(grid, rows=grid.rows[:_MOST_ROWS_SHOWN]))
         if len(grid.rows) > _MOST_ROWS_SHOWN:
             say(f"The first {_MOST_ROWS_SHOWN} of {len(grid.rows):,} rows; the download has all.", "aside")
-        download("CSV", partial(_csv, grid), f"{grid.name}.csv", key)
+        _table_download("CSV", grid, key)
 
 
-def _live(block: Explorer, key: str, on_choice: explorer.OnChoice | None, extras: Sequence[Download]) -> None:
+def _explorer(block: Explorer, key: str, on_choice: explorer.OnChoice | None, extras: Sequence[Download]) -> None:
     explorer.show(block.payload(), key, on_choice)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         for extra in reversed(extras):
@@ -78,7 +78,7 @@ def _live(block: Explorer, key: str, on_choice: explorer.OnChoice | None, extras
             if isinstance(still, Figure):
                 _figure_downloads(still, f"{key}-{still.name}", still.title)
             elif isinstance(still, Grid):
-                download(still.title, partial(_csv, still), f"{still.name}.csv", f"{key}-{still.name}")
+                _table_download(still.title, still, f"{key}-{still.name}")
 
 
 def draw(blocks: Iterable[Block], key: str, on_choice: explorer.OnChoice | None = None) -> None:
@@ -97,18 +97,11 @@ def draw(blocks: Iterable[Block], key: str, on_choice: explorer.OnChoice | None 
             case Figure():
                 _figure(block, f"{key}-{block.name}")
             case Download() if not is_live:
-                download(
-                    f"{block.title} (CSV)",
-                    partial(_csv, block),
-                    f"{block.name}.csv",
-                    f"{key}-{block.name}",
-                    small=False,
-                )
+                _table_download(f"{block.title} (CSV)", block, f"{key}-{block.name}", small=False)
             case Explorer():
-                _live(block, key, on_choice, downloads)
+                _explorer(block, key, on_choice, downloads)
             case Beside() if block.blocks:
-                for column, part in zip(
-                    st.columns(max(2, len(block.blocks)), gap="medium"), block.blocks, strict=False
-                ):
+                columns = st.columns(max(2, len(block.blocks)), gap="medium")
+                for column, part in zip(columns, block.blocks, strict=False):
                     with column:
                         draw([part], key)

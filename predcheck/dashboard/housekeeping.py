@@ -24,18 +24,12 @@ def release_memory() -> None:
 
 
 async def _keep_house() -> None:
-    """Closes sessions that have been disconnected for a whole round.
-
-    Their buttons and callbacks refer to the data, and a quiet Streamlit server would keep them for ever.
-    """
+    """Closes sessions disconnected for a whole round: they refer to the data, and a quiet server keeps them."""
     disconnected: set[str] = set()
     while True:
         await asyncio.sleep(browsers.HEARTBEAT_SECONDS)
-        server = runtime.get_instance()
-        before, disconnected = (
-            disconnected,
-            {each for each in set(browsers.SESSIONS) if not server.is_active_session(each)},
-        )
+        server, before = runtime.get_instance(), disconnected
+        disconnected = {each for each in set(browsers.SESSIONS) if not server.is_active_session(each)}
         for session in before & disconnected:
             server.close_session(session)
             browsers.SESSIONS.discard(session)

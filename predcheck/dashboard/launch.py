@@ -1,7 +1,5 @@
 """Running app.py, from a checkout or from where the wheel put it."""
 
-from pathlib import Path
-
 from streamlit.web import cli
 
 from predcheck.dashboard import browsers
@@ -18,4 +16,4 @@ def launch(source: Source | None, port: int | None, host: str | None, open_brows
     if host:
         options += ["--server.address=0.0.0.0", f"--browser.serverAddress={host}"]
         options += [f"--server.allowedHosts={name}" for name in (host, "localhost", "127.0.0.1")]
-    cli.main(["run", str(Path(SITE, "app.py")), *options], prog_name="predcheck", standalone_mode=False)
+    cli.main(["run", str(SITE / "app.py"), *options], prog_name="predcheck", standalone_mode=False)

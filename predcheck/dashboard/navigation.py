@@ -24,7 +24,8 @@ PAGES = {
     "Report": "report",
     "Learn": "learn",
 }
-_FRAME_STYLES = Path(__file__).with_name("frame.css").read_text(encoding="utf-8")
+_HERE = Path(__file__).parent
+_FRAME_STYLES = (_HERE / "frame.css").read_text(encoding="utf-8")
 
 
 def path_of(title: str) -> Path:
@@ -48,8 +49,8 @@ def _is_offered(title: str, view: View | None) -> bool:
 
 
 def run() -> None:
-    st.set_page_config(layout="wide", initial_sidebar_state=250, page_icon=Path(__file__).with_name("icon.svg"))
-    st.logo(Path(__file__).with_name("logo.svg"), icon_image=Path(__file__).with_name("icon.svg"))
+    st.set_page_config(layout="wide", initial_sidebar_state=250, page_icon=_HERE / "icon.svg")
+    st.logo(_HERE / "logo.svg", icon_image=_HERE / "icon.svg")
     st.html(f"<style>{STYLES}{_FRAME_STYLES}</style>")
     workspace = browsers.current()
     with st.spinner("Reading the data…"):

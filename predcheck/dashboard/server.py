@@ -48,7 +48,7 @@ class Private:
                 if "/media/" in scope["path"]:
                     headers["Cache-Control"] = "no-store"
                 if COOKIE not in connection.cookies and "/static/" not in scope["path"]:
-                    secure = "; Secure" * (scope["scheme"] == "https")
+                    secure = "; Secure" if scope["scheme"] == "https" else ""
                     cookie = f"{COOKIE}={secrets.token_urlsafe(32)}; Path=/; HttpOnly; SameSite=Lax{secure}"
                     headers.append("Set-Cookie", cookie)
             await send(message)

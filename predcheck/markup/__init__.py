@@ -45,10 +45,11 @@ def _row(cells: Sequence[str], grid: Grid) -> str:
 
 def _grid(grid: Grid) -> str:
     header = "".join(f'<th scope="col">{text_html(name)}</th>' if name else "<td></td>" for name in grid.header)
+    title, frame = escape(grid.title), "scroll long" if len(grid.rows) > _LONG_TABLE else "scroll"
     return (
-        f'<div class="scroll{" long" * (len(grid.rows) > _LONG_TABLE)}" tabindex="0" role="group" '
-        f'aria-label="{escape(grid.title)}"><table class="{"remarks" * grid.remarks}">'
-        f"<caption>{escape(grid.title)}</caption><thead><tr>{header}</tr></thead>"
+        f'<div class="{frame}" tabindex="0" role="group" aria-label="{title}">'
+        f'<table class="{"remarks" if grid.remarks else ""}"><caption>{title}</caption>'
+        f"<thead><tr>{header}</tr></thead>"
         f"<tbody>{''.join(_row(cells, grid) for cells in grid.rows)}</tbody></table></div>"
     )
 
@@ -59,5 +60,6 @@ def block_html(block: Text | Cards | Grid) -> str:
         return _grid(block)
     if isinstance(block, Cards):
         return f'<div class="cards">{"".join(map(_card, block.cards))}</div>'
-    tag, role = "h2" if block.role == "heading" else "p", ' role="alert"' * (block.role == "refusal")
+    tag = "h2" if block.role == "heading" else "p"
+    role = ' role="alert"' if block.role == "refusal" else ""
     return f'<{tag} class="{block.role}"{role}>{text_html(block.text)}</{tag}>'

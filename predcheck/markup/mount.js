@@ -1,7 +1,4 @@
-/**
- * Draw an explorer in `root`, or update the one that is there, which keeps a drag and the focus.
- * `send` takes the user's choice to Python; it is null in a report.
- */
+/** Draws an explorer in `root`, or updates the one there. `send` takes a choice to Python; a report has none. */
 function mount(root, payload, send) {
   let box = root.querySelector(".explorer");
   if (!box) {

@@ -2,9 +2,10 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 const KEY_PAUSE_MS = 400;
-let uniqueIds = 0;
+let lastId = 0;
+const uniqueId = () => ++lastId;
 
-function fill(node, attributes, children) {
+function fill(node, attributes, children = []) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   node.append(...children);
   return node;
@@ -52,7 +53,7 @@ function roundTicks(low, high) {
   return Array.from({ length }, (_, index) => Number(((first + index) * step).toPrecision(12)));
 }
 
-function span(values, margin = 0) {
+function extent(values, margin = 0) {
   const [low, high] = values.length ? [Math.min(...values), Math.max(...values)] : [0, 1];
   return low < high ? [low - margin * (high - low), high + margin * (high - low)] : [low - 0.5, high + 0.5];
 }
@@ -67,7 +68,8 @@ class Plot {
   draw(across, up, marks) {
     const { left, right, top, bottom } = this.box;
     const scale = ([low, high], from, to) => (value) => from + ((value - low) / (high - low)) * (to - from);
-    [this.x, this.y] = [scale(across.range, left, right), scale(up.range, bottom, top)];
+    this.x = scale(across.range, left, right);
+    this.y = scale(up.range, bottom, top);
     const label = (text, x, y, anchor, more = {}) => svg("text", { x, y, "text-anchor": anchor, ...more }, text);
     const ticks = (axis) => (axis.format ? roundTicks(...axis.range) : []);
     this.node.replaceChildren(
@@ -88,7 +90,7 @@ class Plot {
   }
 
   /** `locate` turns a position in the plot into an index of the slider. */
-  drags(slider, locate) {
+  dragsSlider(slider, locate) {
     const move = (event) => {
       const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.node.getScreenCTM().inverse());
       slider.moveTo(locate(point));
@@ -103,13 +105,11 @@ class Plot {
   }
 }
 
-/**
- * A slider over the payload's values. It redraws as it moves, and reports to Python only when it comes to rest.
- * `view` has load(payload) and show(index).
- */
+/** A slider over the payload's values. It redraws `view` as it moves, and reports only when it comes to rest. */
 class Slider {
   constructor(label, view, report) {
-    Object.assign(this, { view, report, isHeld: false, awaited: null, deferred: null });
+    this.view = view;
+    this.report = report;
     this.node = html("input", { type: "range", min: 0, step: 1, "aria-label": label });
     this.node.addEventListener("pointerdown", () => (this.isHeld = true));
     for (const name of ["pointerup", "pointercancel"]) this.node.addEventListener(name, () => this.release());
@@ -121,7 +121,7 @@ class Slider {
 
   moveTo(index) {
     clearTimeout(this.timer);
-    this.awaited = this.payload.values[index];
+    this.unconfirmed = this.payload.values[index];
     this.hasMoved = true;
     this.node.value = index;
     this.view.show(index);
@@ -137,21 +137,21 @@ class Slider {
 
   forget() {
     clearTimeout(this.timer);
-    [this.awaited, this.hasMoved] = [null, false];
+    [this.unconfirmed, this.hasMoved] = [null, false];
   }
 
   release() {
     this.isHeld = false;
-    if (this.hasMoved) this.report(this.awaited);
+    if (this.hasMoved) this.report(this.unconfirmed);
     this.hasMoved = false;
     if (this.deferred) this.load(this.deferred);
   }
 
   /** An answer to an earlier move must not pull the slider back from a later one. */
-  load(payload) {
+  load(/** @type {Payload} */ payload) {
     this.deferred = this.isHeld ? payload : null;
     if (this.isHeld) return;
-    const ahead = payload.identity === this.payload?.identity ? payload.values.indexOf(this.awaited) : -1;
+    const ahead = payload.identity === this.payload?.identity ? payload.values.indexOf(this.unconfirmed) : -1;
     if (ahead < 0 || (ahead === payload.index && !this.hasMoved)) this.forget();
     const index = ahead < 0 ? payload.index : ahead;
     this.payload = payload;
@@ -164,9 +164,7 @@ class Slider {
 
 /** Elements whose text follows the slider. */
 class Readouts {
-  constructor() {
-    this.all = [];
-  }
+  all = [];
 
   add(tag, text, attributes = {}) {
     const node = document.createTextNode("");

@@ -13,7 +13,7 @@ class SelectionExplorer {
     this.answer = html("p", { class: "answer" });
     this.numbers = html("div", { class: "numbers" });
     this.plot = new Plot(560, 380, "Observed against predicted. Drag on it to move the edge of selection.");
-    this.plot.drags(this.slider, ({ x }) => {
+    this.plot.dragsSlider(this.slider, ({ x }) => {
       const edges = this.payload.columns.predicted_boundary;
       return nearest(edges.length, (index) => Math.abs(this.plot.x(edges[index]) - x));
     });
@@ -24,17 +24,18 @@ class SelectionExplorer {
     ];
   }
 
-  load(payload) {
+  load(/** @type {SelectionPayload} */ payload) {
     const { plot } = this;
     const { terms, columns } = (this.payload = payload);
-    const axis = (title, values) => ({ title, range: span(values, 0.03), format: String });
+    const axis = (title, values) => ({ title, range: extent(values, 0.03), format: String });
     plot.draw(axis(`Predicted (${payload.model})`, payload.x), axis(`Observed (${payload.outcome})`, payload.y), () => {
       const d = payload.x.map((x, at) => `M${plot.x(x).toFixed(1)},${plot.y(payload.y[at]).toFixed(1)}h0`).join("");
       const dots = { class: "dots", d, "stroke-width": payload.x.length > 800 ? 3.5 : 6 };
       // The coloured dots are drawn once and seen through a window, which is all that has to move.
-      const id = `selected-${uniqueIds++}`;
+      const id = `selected-${uniqueId()}`;
       this.window = svg("rect", { x: 0, y: 0, width: plot.box.right + 10, height: plot.box.bottom + 10 });
-      [this.edge, this.best] = [plot.upright("cut", 0), plot.level("cut guide", 0)];
+      this.edge = plot.upright("cut", 0);
+      this.best = plot.level("cut guide", 0);
       return [
         svg("clipPath", { id }, this.window),
         svg("path", { ...dots, stroke: "var(--other)", opacity: 0.55 }),
@@ -68,9 +69,9 @@ class SelectionExplorer {
   show(index) {
     const { values, columns, lowerIsBetter } = this.payload;
     const [across, up] = [this.plot.x(columns.predicted_boundary[index]), this.plot.y(columns.observed_boundary[index])];
-    fill(this.window, lowerIsBetter ? { width: across } : { x: across }, []);
-    fill(this.edge, { x1: across, x2: across }, []);
-    fill(this.best, { y1: up, y2: up }, []);
+    fill(this.window, lowerIsBetter ? { width: across } : { x: across });
+    fill(this.edge, { x1: across, x2: across });
+    fill(this.best, { y1: up, y2: up });
     const [found, chance] = [percent(columns.coincidence[index]), percent(columns.chance[index])];
     this.answer.textContent = `Selecting the best ${asPercentage(values[index])}% on the predictions finds ${found} of the truly best; chance would find ${chance}.`;
     this.slider.node.setAttribute("aria-valuetext", this.answer.textContent);

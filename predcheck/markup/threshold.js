@@ -33,10 +33,8 @@ class ThresholdExplorer {
     this.numbers = html("div", { class: "numbers" });
     this.roc = new Plot(360, 290, "ROC curve. Drag on it to move the threshold.");
     this.spread = new Plot(360, 135, "Predictions of those with and without the event. Drag to move the threshold.");
-    this.roc.drags(this.slider, ({ x, y }) =>
-      this.closest((index) => Math.hypot(this.rocX(index) - x, this.rocY(index) - y)),
-    );
-    this.spread.drags(this.slider, ({ x }) => this.closest((index) => Math.abs(this.spread.x(this.payload.values[index]) - x)));
+    this.roc.dragsSlider(this.slider, ({ x, y }) => this.closest((index) => Math.hypot(this.rocX(index) - x, this.rocY(index) - y)));
+    this.spread.dragsSlider(this.slider, ({ x }) => this.closest((index) => Math.abs(this.spread.x(this.payload.values[index]) - x)));
     this.nodes = [
       this.answer,
       html("div", { class: "controls" }, html("label", {}, this.rule, this.field), this.slider.node, ...(send ? this.menu() : [])),
@@ -80,7 +78,7 @@ class ThresholdExplorer {
     this.unit.textContent = unit ?? "";
   }
 
-  load(payload) {
+  load(/** @type {ThresholdPayload} */ payload) {
     const isTyping = this.prevalence.matches(":focus");
     this.payload = payload;
     this.readouts = new Readouts();
@@ -112,7 +110,7 @@ class ThresholdExplorer {
 
   drawSpread() {
     const { spread, payload } = this;
-    const across = { title: payload.model, range: span(payload.bars.flatMap((bars) => bars.edges)), format: String };
+    const across = { title: payload.model, range: extent(payload.bars.flatMap((bars) => bars.edges)), format: String };
     const tallest = 1.35 * Math.max(0.01, ...payload.bars.flatMap((bars) => bars.heights.map(Math.abs)));
     spread.draw(across, { title: "", range: [-tallest, tallest] }, () => {
       const outline = ({ edges, heights }) =>
@@ -179,15 +177,15 @@ class ThresholdExplorer {
     const fact = (key, format, ...more) => html("span", {}, term(terms[key]), " ", this.value(key, format), ...more);
     const rate = (key) => fact(key, percent, this.readouts.add("small", (index) => ` (${this.interval(key)(index)})`));
     const lines = [
-      prevalence === null ? [] : [fact("ppv_at_prevalence", percent), fact("npv_at_prevalence", percent)],
       [rate("type1_error"), rate("false_negative_rate")],
       [fact("lr_positive", threeDigits), fact("lr_negative", threeDigits)],
     ];
-    return lines.filter((line) => line.length).map((line) => html("p", { class: "facts" }, ...line));
+    if (prevalence !== null) lines.unshift([fact("ppv_at_prevalence", percent), fact("npv_at_prevalence", percent)]);
+    return lines.map((line) => html("p", { class: "facts" }, ...line));
   }
 
   picture() {
-    const prefix = `people-${uniqueIds++}`;
+    const prefix = `people-${uniqueId()}`;
     const patterns = PEOPLE.map(({ key, colour, isSolid }) => {
       const dot = svg("circle", { cx: 0.5, cy: 0.5, r: 0.33, stroke: colour, "stroke-width": 0.14, fill: isSolid ? colour : "none" });
       return svg("pattern", { id: `${prefix}-${key}`, width: 1, height: 1, patternUnits: "userSpaceOnUse" }, dot);
@@ -224,8 +222,8 @@ class ThresholdExplorer {
     this.slider.node.setAttribute("aria-valuetext", this.answer.textContent);
     this.field.value = values[index];
     this.field.removeAttribute("aria-invalid");
-    fill(this.handle, { cx: this.rocX(index), cy: this.rocY(index) }, []);
-    fill(this.cut, { x1: this.spread.x(values[index]), x2: this.spread.x(values[index]) }, []);
+    fill(this.handle, { cx: this.rocX(index), cy: this.rocY(index) });
+    fill(this.cut, { x1: this.spread.x(values[index]), x2: this.spread.x(values[index]) });
     this.readouts.show(index);
     this.showCrowds(index);
   }

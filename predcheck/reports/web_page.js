@@ -2,8 +2,6 @@
 for (const holder of document.querySelectorAll(".interactive")) {
   mount(holder.querySelector(".live"), JSON.parse(holder.querySelector("script").textContent), null);
   const toggle = holder.querySelector(".toggle");
-  toggle.hidden = false;
-  toggle.addEventListener("click", () => {
-    toggle.ariaExpanded = String(toggle.ariaExpanded !== "true");
-  });
+  toggle.removeAttribute("hidden");
+  toggle.addEventListener("click", () => (toggle.ariaExpanded = String(toggle.ariaExpanded !== "true")));
 }

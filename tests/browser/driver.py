@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-PATIENCE_MS = 60_000
+PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 60_000))
 
 
 def find_chromium():
@@ -32,12 +32,12 @@ def running_browser():
 
 
 @contextmanager
-def running_server(folder):
-    """Runs `streamlit run app.py` from another folder, logging to a file there. Gives its address and process."""
+def running_server(folder, command=("-m", "streamlit", "run", ROOT / "app.py", "--server.headless=true")):
+    """Runs the dashboard from another folder, logging to a file there. Gives its address and process."""
     with socket.socket() as probe:
         probe.bind(("localhost", 0))
         port = probe.getsockname()[1]
-    words = ["-m", "streamlit", "run", ROOT / "app.py", f"--server.port={port}", "--server.headless=true"]
+    words = [*command, f"--server.port={port}"]
     with (folder / "log").open("w") as log:
         process = subprocess.Popen([sys.executable, *words], cwd=folder, stdout=log, stderr=log)
     try:

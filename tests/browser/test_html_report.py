@@ -54,7 +54,9 @@ def test_the_threshold_slider_works_offline(open_report, rows):
     flagged = rows["died"][rows[MODEL] >= threshold]
     shown = [int(page.locator(f"[data-metric={cell}]").inner_text()) for cell in ("tp", "fp")]
     assert shown == [flagged.sum(), len(flagged) - flagged.sum()]
-    assert page.title() == page.locator("h1").inner_text() == f"Evaluation of '{MODEL}'"
+    assert page.title() == page.locator("h1").inner_text()
+    assert MODEL[:50] in page.title()
+    assert MODEL in page.locator(".explorer label").first.inner_text()
     assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
 
 

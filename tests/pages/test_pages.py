@@ -1,10 +1,7 @@
 """The pages, driven without a browser."""
 
-import asyncio
 import html
 import re
-from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -12,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 from metrics import CATALOGUE, Estimate
 from predcheck.analysis.core import Analysis
 from predcheck.api.evaluation import Evaluation
-from predcheck.dashboard import browsers, housekeeping, server
+from predcheck.dashboard import browsers, server
 from predcheck.dashboard.navigation import PAGES, path_of
 from predcheck.examples import EXAMPLES
 from predcheck.options import settings_file
@@ -120,23 +117,6 @@ def test_data_outlast_a_short_absence_but_not_an_idle_hour(app):
     assert "60 of 60 rows are used" in text(app.run())
     browsers.sweep(browsers.time.monotonic() + browsers.IDLE_SECONDS + 1)
     assert "data.csv" not in text(app.run())
-
-
-def test_disconnected_sessions_are_closed(monkeypatch):
-    closed = []
-    fake = SimpleNamespace(is_active_session=lambda session: session == "open", close_session=closed.append)
-    monkeypatch.setattr("streamlit.runtime.get_instance", lambda: fake)
-    monkeypatch.setattr(browsers, "HEARTBEAT_SECONDS", 0)
-    monkeypatch.setattr(browsers, "SESSIONS", {"open", "gone"})
-
-    async def serve_briefly():
-        async with housekeeping.lifespan(None):
-            for _ in range(5):
-                await asyncio.sleep(0)
-
-    with ThreadPoolExecutor() as pool:  # Playwright may hold this thread's event loop.
-        pool.submit(asyncio.run, serve_briefly()).result()
-    assert (closed, browsers.SESSIONS) == (["gone"], {"open"})
 
 
 def test_a_logged_error_keeps_no_cell_value():

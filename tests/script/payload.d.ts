@@ -1,0 +1,46 @@
+// What Python sends to the explorers. A test holds these keys to those of real payloads.
+
+type Numbers = (number | null)[];
+
+interface Term {
+  text: string;
+  tip: string;
+}
+
+interface Bars {
+  name: string;
+  edges: number[];
+  heights: number[];
+}
+
+interface Payload {
+  identity: string;
+  model: string;
+  colour: string;
+  values: number[];
+  index: number;
+  columns: Record<string, Numbers>;
+  terms: Record<string, Term>;
+}
+
+interface ThresholdPayload extends Payload {
+  type: "threshold";
+  sign: string;
+  isShare: boolean;
+  event: string;
+  intervalName: string;
+  auc: string;
+  eventRate: number;
+  prevalence: number | null;
+  cut: string | null;
+  bars: Bars[];
+}
+
+interface SelectionPayload extends Payload {
+  type: "selection";
+  outcome: string;
+  lowerIsBetter: boolean;
+  n: number;
+  x: number[];
+  y: number[];
+}
