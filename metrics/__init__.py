@@ -18,6 +18,7 @@ from metrics.given import NAMES, Given
 from metrics.intervals import bootstrap
 from metrics.intervals.bootstrap import Progress
 from metrics.intervals.design import Design
+from metrics.kernels import cox, regression
 from metrics.kernels.life_table import CENSORED, COMPETING, EVENT
 from metrics.kernels.ranking import Ranked, quantiles
 from metrics.planning import SIMULATIONS, chance_calibration_error, size_factor
@@ -61,12 +62,14 @@ __all__ = [
     "categorical",
     "chance_calibration_error",
     "continuous",
+    "cox",
     "genetics",
     "incidence_curve",
     "merge_small",
     "over_repeats",
     "quantiles",
     "random_effects",
+    "regression",
     "rows_of_groups",
     "size_factor",
     "still_followed",

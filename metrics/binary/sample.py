@@ -126,7 +126,7 @@ class BinarySample(Sample):
             raise Undefined(CONSTANT_PREDICTION)
         if not self.table.classes_overlap:
             raise Undefined("The predictions separate the two outcomes completely, so the slope has no finite value.")
-        return regression.fit(family, self.observed, self.design.weight, covariate=covariate, start=start)
+        return regression.fit(family, self.observed, self.design.weight, covariates=covariate, start=start)
 
     @cached_property
     def intercept_fit(self) -> Regression:

@@ -1,4 +1,4 @@
-"""Weighted Cox regression with Efron's ties, on one or two covariates.
+"""Weighted Cox regression with Efron's ties, on any number of covariates.
 
 lifelines takes seconds at 100,000 rows, and does not let a count stand for tied rows.
 """
@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from metrics.arrays import Floats, Ints, Mask, from_the_bottom, from_the_top
-from metrics.kernels.newton import maximise
+from metrics.kernels.newton import Slopes, maximise, products, standardise
 from metrics.kernels.ranking import Ranked
 
 # Efron's sum over the events of one time is taken at no more points than this; its error is then below 1e-6.
@@ -70,33 +70,51 @@ class RiskSets:
 
 
 class CoxState:
-    def __init__(self, sets: RiskSets, covariates: Floats, weight: Floats, coefficients: Floats) -> None:
-        self.risk = np.exp(coefficients @ covariates)
-        weighted = weight * self.risk
-        self.at_risk = sets.sum_at_risk(weighted)
-        self.means = np.array([sets.sum_at_risk(weighted * row) for row in covariates]) / self.at_risk
+    """The partial likelihood, at one linear predictor for each row."""
+
+    def __init__(self, sets: RiskSets, weight: Floats, linear: Floats) -> None:
+        self._sets, self._weight, self.risk = sets, weight, np.exp(linear)
+        self.at_risk = sets.sum_at_risk(weight * self.risk)
         self.hazard = sets.term_weight / self.at_risk
+
+    def log_likelihood(self) -> float:
+        events = self._sets.events
+        return float(self._weight[events] @ np.log(self.risk[events]) - self._sets.term_weight @ np.log(self.at_risk))
+
+    def derivatives(self, covariates: Floats) -> tuple[Floats, Floats]:
+        """The score and the information."""
+        sets, weighted = self._sets, self._weight * self.risk
+        self.means = means = np.array([sets.sum_at_risk(weighted * row) for row in covariates]) / self.at_risk
         self.exposure = sets.sum_while_at_risk(self.hazard)
-        self.score = covariates[:, sets.events] @ weight[sets.events] - self.means @ sets.term_weight
-        self.information = np.einsum("ji,ki->jk", covariates * (weighted * self.exposure), covariates) - np.einsum(
-            "ji,ki->jk", self.means * sets.term_weight, self.means
-        )
+        score = covariates[:, sets.events] @ self._weight[sets.events] - means @ sets.term_weight
+        squares = products(covariates * (weighted * self.exposure), covariates)
+        return score, squares - products(means * sets.term_weight, means)
 
 
 class Cox:
-    """`covariates` has one row for each covariate. Coefficients are in the covariates' own units."""
+    """`covariates` has a row for each covariate. Coefficients, and a ridge `penalty` on them, are in its units."""
 
-    def __init__(self, time: Ranked, is_event: Mask, covariates: Floats, weight: Floats, count: Floats) -> None:
+    def __init__(
+        self,
+        time: Ranked,
+        is_event: Mask,
+        covariates: Floats,
+        weight: Floats,
+        count: Floats,
+        penalty: float = 0.0,
+        start: Floats | float = 0.0,
+    ) -> None:
         self._sets = sets = RiskSets.of(time, is_event, weight, count)
-        self._centre = np.average(covariates, axis=1, weights=weight)[:, None]
-        self._spread = np.sqrt(np.average((covariates - self._centre) ** 2, axis=1, weights=weight))
-        self._covariates = (covariates - self._centre) / self._spread[:, None]
-        standardised, self._state = maximise(
-            lambda trial: CoxState(sets, self._covariates, weight, trial),
-            np.zeros(len(covariates)),
-            least_information=1e-10 * sets.term_weight.sum(),
-        )
-        self._covariance = np.linalg.inv(self._state.information)
+        self._covariates, self._centre, self._spread = standardise(covariates, weight, penalty)
+        ridge = penalty / self._spread**2
+
+        def evaluate(trial: Floats) -> Slopes:
+            state = CoxState(sets, weight, trial @ self._covariates)
+            score, information = state.derivatives(self._covariates)
+            return Slopes(score - ridge * trial, information + np.diag(ridge), state)
+
+        standardised, peak = maximise(evaluate, start * self._spread, least_information=1e-10 * sets.term_weight.sum())
+        self._state, self._covariance = peak.workings, np.linalg.inv(peak.information)
         self.coefficients = standardised / self._spread
         self.standard_errors = np.sqrt(np.diag(self._covariance)) / self._spread
 
@@ -115,7 +133,7 @@ class Cox:
 
     def log_hazard(self, covariates: Floats) -> Floats:
         """The log cumulative hazard at the end of follow-up, for each column of covariates."""
-        return np.log(self._state.hazard.sum()) + self.coefficients @ (covariates - self._centre)
+        return np.log(self._state.hazard.sum()) + self.coefficients @ (covariates - self._centre[:, None])
 
     @cached_property
     def _baseline_influence(self) -> Floats:
@@ -127,4 +145,4 @@ class Cox:
 
     def log_hazard_influence(self, covariates: Floats) -> Floats:
         """How each row's weight moves `log_hazard` at one set of covariates."""
-        return self._baseline_influence + (covariates - self._centre[:, 0]) @ self.influence
+        return self._baseline_influence + (covariates - self._centre) @ self.influence

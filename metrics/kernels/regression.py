@@ -1,4 +1,4 @@
-"""Weighted regressions on an intercept and at most one covariate.
+"""Weighted regressions on an intercept and any number of covariates.
 
 scikit-learn's logistic regression has no offset and no standard errors, and is too slow to refit in each resample.
 """
@@ -9,11 +9,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from metrics.arrays import Floats, dot
-from metrics.kernels.newton import maximise
+from metrics.arrays import Floats
+from metrics.kernels.newton import Slopes, maximise, products, standardise
 
 Family = Callable[[Floats, Floats], tuple[Floats, Floats]]
 """From outcomes and linear predictors, each row's score and information."""
+
+
+def least_squares(observed: Floats, linear: Floats) -> tuple[Floats, Floats]:
+    """Its standard errors are to be multiplied by the residual SD."""
+    return observed - linear, np.ones(len(linear))
 
 
 def logistic(observed: Floats, linear: Floats) -> tuple[Floats, Floats]:
@@ -41,17 +46,10 @@ def log_hazard_least_squares(observed: Floats, linear: Floats) -> tuple[Floats, 
     return slope * (observed + np.expm1(-hazard)), slope * slope
 
 
-@dataclass(frozen=True)
-class _State:
-    score: Floats
-    information: Floats
-    row_scores: Floats
-
-
 @dataclass(frozen=True, eq=False)
 class Regression:
     coefficients: Floats
-    """The intercept, then the slope if there is a covariate."""
+    """The intercept, then a slope for each covariate."""
     standard_errors: Floats
     influence: Callable[[int], Floats]
     """How each row's weight moves the coefficient of this number."""
@@ -62,39 +60,28 @@ def fit(
     observed: Floats,
     weight: Floats,
     *,
-    covariate: Floats | None = None,
+    covariates: Floats | None = None,
     offset: Floats | float = 0.0,
     start: Regression | None = None,
     least_information: float = 0.0,
 ) -> Regression:
-    total = weight.sum()
-    unscale = np.eye(1)
-    if covariate is not None:
-        centre = dot(weight, covariate) / total
-        covariate = covariate - centre
-        spread = np.sqrt(dot(weight * covariate, covariate) / total)
-        covariate /= spread
-        unscale = np.array([[1, -centre / spread], [0, 1 / spread]])
+    """`covariates` is one covariate, or has a row for each."""
+    rows = np.empty((0, len(weight))) if covariates is None else np.atleast_2d(covariates)
+    scaled, centre, spread = standardise(rows, weight)
+    unscale = np.diag(np.append(1, 1 / spread))
+    unscale[0, 1:] = -centre / spread
+    terms = np.vstack([np.ones(len(weight)), scaled])
 
-    def evaluate(coefficients: Floats) -> _State:
-        if covariate is None:
-            score, information = family(observed, np.add(offset, coefficients[0]))
-            return _State(np.array([dot(weight, score)]), np.array([[dot(weight, information)]]), score)
-        score, information = family(observed, coefficients[1] * covariate + coefficients[0])
-        weighted, information = weight * score, weight * information
-        cross = dot(information, covariate)
-        return _State(
-            np.array([weighted.sum(), dot(weighted, covariate)]),
-            np.array([[information.sum(), cross], [cross, dot(information * covariate, covariate)]]),
-            score,
-        )
+    def evaluate(coefficients: Floats) -> Slopes:
+        score, information = family(observed, offset + np.einsum("j,ji", coefficients, terms))
+        return Slopes(np.einsum("ji,i", terms, weight * score), products(terms * (weight * information), terms), score)
 
     # From a nearby solution the error after a step is about the step's square, which is ample for a resample.
     first, tolerance = (np.linalg.solve(unscale, start.coefficients), 1e-3) if start else (np.zeros(len(unscale)), 1e-8)
-    coefficients, state = maximise(evaluate, first.astype(float), tolerance, least_information * total)
+    coefficients, state = maximise(evaluate, first.astype(float), tolerance, least_information * weight.sum())
     bread = unscale @ np.linalg.inv(state.information)
 
     def influence(which: int) -> Floats:
-        return state.row_scores * (bread[which, 0] + (0 if covariate is None else bread[which, 1] * covariate))
+        return state.workings * np.einsum("j,ji", bread[which], terms)
 
     return Regression(unscale @ coefficients, np.sqrt(np.diag(bread @ unscale.T)), influence)

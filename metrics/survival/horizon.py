@@ -54,7 +54,7 @@ def _calibration_slope(sample: SurvivalSample) -> Statistic:
             regression.log_hazard_least_squares,
             sample.pseudo_values,
             design.weight,
-            covariate=covariate,
+            covariates=covariate,
             least_information=1e-14,
         )
         slope = design.linear(fit.coefficients[1], lambda: fit.influence(1))

@@ -55,11 +55,8 @@ def _models(texts: list[str]) -> dict[str, list[str]]:
 
 
 def _evaluate_command(path: str, settings: Settings) -> str:
-    options = [
-        f"{option.flag}={each}"
-        for option, value in settings.changed()
-        for each in (value if option.repeats else [value])
-    ]
+    changed = ((option.flag, value if option.repeats else [value]) for option, value in settings.changed())
+    options = [f"{flag}={each}" for flag, values in changed for each in values]
     return shlex.join(["predcheck", "evaluate", path, *options])
 
 

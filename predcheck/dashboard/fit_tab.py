@@ -54,8 +54,11 @@ class _Bench:
         frozen: Any = tuple(value) if isinstance(value, list) else value
         self.draft = replace(self.draft, **{name: frozen})
 
-    def set_model(self, index: int, names: list[str]) -> None:
-        self.change("models", [tuple(names) if at == index else model for at, model in enumerate(self.draft.models)])
+    def set_model(self, index: int, *names: list[str]) -> None:
+        """Without `names`, it is removed."""
+        models = list(self.draft.models)
+        models[index : index + 1] = map(tuple, names)
+        self.change("models", models)
 
 
 class _Form:
@@ -66,28 +69,29 @@ class _Form:
         self.bench.draft = self.bench.draft.with_settings(self.table, self.upload, **changes)
 
     def _setting(self, name: str, among: Any = None, **options: Any) -> Callable[[], None]:
+        if name in HELP:
+            options["help"] = HELP[name]
         return partial(controls.setting, name, self.draft.settings, self._apply, among, scope="fit", **options)
 
-    def _choice(self, label: str, name: str, names: dict[Any, str], **options: Any) -> Callable[[], None]:
-        value, changed = getattr(self.draft, name), partial(self.bench.change, name)
-        return partial(controls.choose, label, f"fit-{name}", value, names, changed, **options)
-
-    def _entry(self, widget: Any, label: str, name: str, *arguments: Any, **options: Any) -> Callable[[], None]:
-        value, changed = getattr(self.draft, name), partial(self.bench.change, name)
-        return partial(controls.controlled, widget, f"fit-{name}", value, changed, label, *arguments, **options)
+    def _field(self, name: str, label: str, widget: Any, *arguments: Any, **options: Any) -> Callable[[], None]:
+        """For a field of the draft itself. `widget` is Streamlit's, or a mapping of choices to their names."""
+        key, value = f"fit-{name}", getattr(self.draft, name)
+        changed, options = partial(self.bench.change, name), {"help": HELP.get(name)} | options
+        if isinstance(widget, dict):
+            return partial(controls.choose, label, key, value, widget, changed, **options)
+        return partial(controls.controlled, widget, key, value, changed, label, *arguments, **options)
 
     def _labels(self, column: str | None) -> list[str]:
         missing = self.draft.complete_settings(self.upload).missing
         return list(self.table.labels(column, missing).names[:_MOST_LABELS]) if column else []
 
     def _horizon(self) -> None:
+        def changed(value: float | None) -> None:
+            self._apply(horizon=() if value is None else (value,))
+
+        help = OPTIONS["horizon"].help + " Without one, predictions only rank."
         controls.number(
-            "Horizon",
-            "fit-horizon",
-            self.draft.settings.for_model("horizon", 0),
-            lambda value: self._apply(horizon=() if value is None else (value,)),
-            float,
-            help=OPTIONS["horizon"].help + " Without one, predictions only rank.",
+            "Horizon", "fit-horizon", self.draft.settings.for_model("horizon", 0), changed, float, help=help
         )
 
     def _outcome(self) -> None:
@@ -105,88 +109,50 @@ class _Form:
     def _predictors(self) -> None:
         models = self.draft.models
         free = [name for name in self.table.columns if name not in self.draft.roles]
+        names = partial(st.multiselect, options=free, placeholder="Choose", help=HELP["predictors"], wrap=True)
+        button = partial(st.button, on_click=self.bench.set_model, width=130)
         for index, model in enumerate(models):
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 label = "Predictors" if len(models) == 1 else f"Predictors of model {index + 1}"
-                changed, options = partial(self.bench.set_model, index), {"help": HELP["predictors"]}
                 controls.controlled(
-                    st.multiselect,
-                    f"fit-model-{index}",
-                    list(model),
-                    changed,
-                    label,
-                    free,
-                    placeholder="Choose",
-                    **options,
+                    names, f"fit-model-{index}", list(model), partial(self.bench.set_model, index), label
                 )
                 if index:
-                    others = models[:index] + models[index + 1 :]
-                    st.button(
-                        "Remove",
-                        key=f"fit-remove-{index}",
-                        on_click=self.bench.change,
-                        args=("models", others),
-                        width=130,
-                    )
+                    button("Remove", key=f"fit-remove-{index}", args=(index,))
                 else:
-                    st.button(
-                        "Add a model",
-                        on_click=self.bench.change,
-                        args=("models", (*models, ())),
-                        disabled=len(models) >= _MOST_MODELS,
-                        width=130,
-                    )
+                    button("Add a model", args=(len(models), []), disabled=len(models) >= _MOST_MODELS)
 
     def _method(self) -> None:
-        draft = self.draft
+        draft, number = self.draft, partial(st.number_input, format="%g")
         chosen = list(dict.fromkeys(name for model in draft.models for name in model))
         amounts = {
-            "holdout": self._entry(
-                st.number_input,
-                "Percent set aside",
-                "percent_held_out",
-                1.0,
-                99.0,
-                step=5.0,
-                format="%g",
-                help=HELP["holdout"],
-            ),
-            "folds": self._entry(st.number_input, "Folds", "folds", 2, MOST_FOLDS, help=HELP["folds"]),
-            "column": self._setting("split", self.table.columns, placeholder="Choose", help=HELP["split"]),
+            "holdout": self._field("holdout", "Percent set aside", number, 1.0, 99.0, step=5.0),
+            "folds": self._field("folds", "Folds", st.number_input, 2, MOST_FOLDS),
+            "column": self._setting("split", self.table.columns, placeholder="Choose"),
         }
         fields = [
-            self._entry(
-                st.multiselect, "Treat as categories", "categories", chosen, placeholder="None", help=HELP["categories"]
-            ),
-            self._choice("Test on", "way", _WAYS, help="Rows that the model does not see while it is being fitted."),
+            self._field("categories", "Treat as categories", st.multiselect, chosen, placeholder="None"),
+            self._field("way", "Test on", _WAYS, help="Rows that the model does not see while it is being fitted."),
             amounts[draft.way],
-            self._choice("Penalty", "ridge", _RIDGES, help=HELP["ridge"]),
+            self._field("ridge", "Penalty", _RIDGES),
         ]
         if draft.way == "column" and draft.settings.split:
-            labels = self._labels(draft.settings.split)
+            labels = {label: label for label in self._labels(draft.settings.split)}
             if draft.train or sum(map(is_training, labels)) != 1:
-                names = {label: label for label in labels}
-                fields.append(
-                    self._choice("Training rows have", "train", names, placeholder="Choose", help=HELP["train"])
-                )
+                fields.append(self._field("train", "Training rows have", labels, placeholder="Choose"))
         if draft.ridge == "given":
             help = "λ, on predictors scaled to an SD of 1."
-            fields.append(
-                self._entry(st.number_input, "Size of the penalty", "penalty", 0.0, step=1.0, format="%g", help=help)
-            )
+            fields.append(self._field("penalty", "Size of the penalty", number, 0.0, step=1.0, help=help))
         in_rows(fields, across=4)
 
     def _more(self) -> None:
         settings, columns = self.draft.settings, self.table.columns
-        fields = [
-            self._setting("cluster", columns, help=HELP["cluster"]),
-            self._setting("id", columns),
-            self._setting("seed", help=HELP["seed"]),
-            *(self._setting(name, USUAL_MISSING, accept_new_options=True) for name in ("missing", "keep")),
-        ]
+        fields = [self._setting("cluster", columns), self._setting("id", columns), self._setting("seed")]
+        fields += [self._setting(name, USUAL_MISSING, accept_new_options=True) for name in ("missing", "keep")]
         if settings.kind == "survival":
             fields += [self._setting("censored", self._labels(settings.outcome)), self._setting("entry", columns)]
-            fields += [self._setting("time_unit")] * bool(settings.entry)
+            if settings.entry:
+                fields.append(self._setting("time_unit"))
         with st.expander("Clusters, IDs, seed and missing values"):
             in_rows(fields)
 
@@ -230,13 +196,8 @@ def _send(workspace: Workspace, bench: _Bench, fit: Fit) -> None:
 def _results(workspace: Workspace, bench: _Bench, fit: Fit, blocks: list[Block]) -> None:
     drawing.draw(blocks[:1], "fit")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
-            "Use these predictions on the other pages",
-            on_click=_send,
-            args=(workspace, bench, fit),
-            type="primary",
-            icon=":material/arrow_forward:",
-        )
+        label, icon = "Use these predictions on the other pages", ":material/arrow_forward:"
+        st.button(label, on_click=_send, args=(workspace, bench, fit), type="primary", icon=icon)
         name = f"{PurePath(fit.table.name).stem}_predictions"
         drawing.draw([Download(name, "The table with its predictions", lambda: fit.predictions)], "fit")
     drawing.draw(blocks[1:], "fit")

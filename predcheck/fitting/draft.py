@@ -27,7 +27,8 @@ class Draft:
     penalty: float = 10.0
     way: str = "holdout"
     """`holdout`, `folds` or `column`."""
-    percent_held_out: float = 100 * USUAL_HOLDOUT
+    holdout: float = 100 * USUAL_HOLDOUT
+    """In percent."""
     folds: int = 5
     train: str | None = None
 
@@ -92,7 +93,7 @@ class Draft:
             {model_name(index, len(self.models)): model for index, model in enumerate(self.models) if model},
             self.categories,
             {"none": None, "tuned": TUNED, "given": self.penalty}[self.ridge],
-            self.percent_held_out / 100 if self.way == "holdout" else None,
+            self.holdout / 100 if self.way == "holdout" else None,
             self.folds if self.way == "folds" else None,
             self.train if self.way == "column" else None,
         )

@@ -1,204 +1,160 @@
-"""Linear, logistic and Cox regression on centred, uncorrelated columns, with a ridge penalty.
+"""Linear, logistic and Cox regression with a ridge penalty. Coefficients start with the intercept, 0 for Cox."""
 
-scikit-learn and lifelines report separation only by a warning, which threads cannot catch safely, and neither gives
-the information matrix that effective degrees of freedom need. So these use the solver of the calibration metrics.
-"""
-
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from scipy import special
 
-from metrics.arrays import Floats, Ints, Mask
-from metrics.errors import InputError
-from metrics.kernels.cox import CoxState, RiskSets
-from metrics.kernels.newton import maximise
-from metrics.kernels.ranking import Ranked
-from metrics.kernels.regression import logistic
-from predcheck.fitting.predictors import Predictor
+from metrics import Design, Floats, InputError, Ints, Mask, Ranked, cox, regression
 from predcheck.text.messages import naming
 
-# Information below this, for each row, means a likelihood that rises for ever.
-_FLAT = 1e-10
+_EXACT = {"precision": 1e-14, "r_precision": 0, "max_steps": 50}
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
-    intercept: float
-    slopes: Floats
-    freedom: float
-
-
-@dataclass(frozen=True)
-class _Slopes:
-    score: Floats
-    information: Floats
-
-
-def _climb(
-    likelihood: Callable[[Floats], _Slopes], penalties: Floats, start: Floats, rows: int
-) -> tuple[Floats, float]:
-    """The penalised maximum, and its effective degrees of freedom (Gray 1992)."""
-
-    def penalised(coefficients: Floats) -> _Slopes:
-        slopes = likelihood(coefficients)
-        return _Slopes(slopes.score - penalties * coefficients, slopes.information + np.diag(penalties))
-
-    coefficients, state = maximise(penalised, start, least_information=_FLAT * rows)
-    return coefficients, float(len(start) - penalties @ np.diag(np.linalg.inv(state.information)))
-
-
-def _one_sided_category(predictor: Predictor, rows: Ints, is_event: Mask) -> str | None:
-    """A category, or one of the two values of a number, that no row of `is_event` has."""
-    values = predictor.values[rows]
-    distinct = np.unique(values)
-    if len(distinct) < 2 or not (predictor.levels or len(distinct) == 2):
-        return None
-    absent = np.setdiff1d(distinct, values[is_event])
-    if not len(absent):
-        return None
-    return f"'{predictor.name}' = " + (f"'{predictor.levels[absent[0]]}'" if predictor.levels else f"{absent[0]:g}")
-
-
 class Family:
-    """The outcomes of some rows, and the regression that suits them."""
+    """The outcomes in some rows of the table. Each subclass is the regression that suits one kind."""
 
     name: ClassVar[str]
-    intercepts: ClassVar[int] = 1
+    by_row: ClassVar[regression.Family]
+    has_intercept: ClassVar[bool] = True
+    rows: Ints
+    observed: Floats
+    design: Design
 
-    def take(self, rows: Ints) -> "Family":
-        raise NotImplementedError
+    def take(self, chosen: Mask) -> Self:
+        design = self.design.subset(np.flatnonzero(chosen))
+        return replace(self, rows=self.rows[chosen], observed=self.observed[chosen], design=design)
+
+    @property
+    def weight(self) -> Floats:
+        return self.design.weight
+
+    @property
+    def is_event(self) -> Mask:
+        return self.observed == 1
 
     def obstacle(self) -> str | None:
         """Why no model can be learnt from these outcomes."""
+        return None if self.is_event.any() else "No training row has the event."
+
+    def solve(self, matrix: Floats, penalties: Floats) -> Iterator[Floats]:
         raise NotImplementedError
 
-    def solve(self, design: Floats, penalty: float, start: Solution | None) -> Solution:
-        """Raises `Undefined` where there is no finite solution."""
-        raise NotImplementedError
+    def derivatives(self, matrix: Floats, linear: Floats) -> tuple[Floats, Floats]:
+        """The score and the information, at these linear predictors."""
+        score, information = type(self).by_row(self.observed, linear)
+        return self.weight * score @ matrix, matrix.T * (self.weight * information) @ matrix
 
     def loss(self, linear: Floats) -> float:
         raise NotImplementedError
 
     def response(self, linear: Floats) -> Callable[[Floats], Floats]:
         """From these rows' linear predictors, the function that turns any others into predictions."""
-        return lambda values: values
-
-    def separation(self, predictor: Predictor, rows: Ints) -> str | None:
-        """How this predictor alone drives its coefficient to infinity, if it does."""
-        return None
+        return np.asarray
 
 
-@dataclass(frozen=True, eq=False)
-class Linear(Family):
-    name = "Linear"
-    observed: Floats
+class LinearFamily(Family):
+    name, by_row = "Linear", regression.least_squares
 
-    def take(self, rows: Ints) -> "Linear":
-        return Linear(self.observed[rows])
+    @property
+    def is_event(self) -> Mask:
+        return np.zeros(len(self.rows), dtype=bool)
 
     def obstacle(self) -> str | None:
-        return "Every training row has the same outcome." if self.observed.min() == self.observed.max() else None
+        return None if np.ptp(self.observed) else "Every training row has the same outcome."
 
-    def solve(self, design: Floats, penalty: float, start: Solution | None) -> Solution:
-        squares, mean = np.einsum("ij,ij->j", design, design), float(self.observed.mean())
-        slopes = (self.observed - mean) @ design / (squares + penalty)
-        return Solution(mean, slopes, 1 + float((squares / (squares + penalty)).sum()))
+    def solve(self, matrix: Floats, penalties: Floats) -> Iterator[Floats]:
+        from sklearn.linear_model import Ridge
+
+        # With a copy of the outcome for each penalty, the matrix is multiplied out only once.
+        ridge = Ridge(penalties).fit(matrix, np.tile(self.observed[:, None], len(penalties)), self.weight)
+        yield from np.column_stack([ridge.intercept_, np.atleast_2d(ridge.coef_)])
 
     def loss(self, linear: Floats) -> float:
-        return float(np.square(self.observed - linear).sum())
+        return float(self.weight @ np.square(self.observed - linear))
 
 
-@dataclass(frozen=True, eq=False)
-class Logistic(Family):
-    name = "Logistic"
-    is_event: Mask
-
-    def take(self, rows: Ints) -> "Logistic":
-        return Logistic(self.is_event[rows])
+class LogisticFamily(Family):
+    name, by_row = "Logistic", regression.logistic
 
     def obstacle(self) -> str | None:
-        if self.is_event.all():
-            return "Every training row has the event."
-        return None if self.is_event.any() else "No training row has the event."
+        return "Every training row has the event." if self.is_event.all() else super().obstacle()
 
-    def solve(self, design: Floats, penalty: float, start: Solution | None) -> Solution:
-        observed, columns = self.is_event.astype(float), np.column_stack([np.ones(len(design)), design])
+    def solve(self, matrix: Floats, penalties: Floats) -> Iterator[Floats]:
+        from sklearn.linear_model import LogisticRegression
 
-        def likelihood(coefficients: Floats) -> _Slopes:
-            score, information = logistic(observed, columns @ coefficients)
-            return _Slopes(score @ columns, (columns.T * information) @ columns)
-
-        start = start or Solution(special.logit(observed.mean()), np.zeros(design.shape[1]), 1)
-        penalties = np.append(0, np.full(design.shape[1], penalty))
-        found, freedom = _climb(likelihood, penalties, np.append(start.intercept, start.slopes), len(design))
-        return Solution(found[0], found[1:], freedom)
+        model = LogisticRegression(solver="newton-cholesky", tol=1e-12, warm_start=True)
+        for penalty in penalties:
+            model.set_params(C=1 / penalty).fit(matrix, self.is_event, self.weight)
+            yield np.append(model.intercept_, model.coef_)
 
     def loss(self, linear: Floats) -> float:
-        return float(-special.log_expit(np.where(self.is_event, linear, -linear)).sum())
+        return -self.weight @ special.log_expit(np.where(self.is_event, linear, -linear))
 
     def response(self, linear: Floats) -> Callable[[Floats], Floats]:
         return special.expit
 
-    def separation(self, predictor: Predictor, rows: Ints) -> str | None:
-        for side, who in ((self.is_event, "no"), (~self.is_event, "every")):
-            if category := _one_sided_category(predictor, rows, side):
-                return f"{who} training row with {category} has the event"
-        events, others = predictor.values[rows][self.is_event], predictor.values[rows][~self.is_event]
-        if not predictor.levels and (events.min() >= others.max()) != (others.min() >= events.max()):
-            return f"one cut on '{predictor.name}' separates the training rows with the event from those without"
-        return None
-
 
 @dataclass(frozen=True, eq=False)
-class Cox(Family):
-    name = "Cox"
-    intercepts = 0
-    time: Floats
-    is_event: Mask
+class CoxFamily(Family):
+    """lifelines fits small, plain models, and the kernel does what it cannot.
+
+    lifelines takes 50 to 70 times as long, does not let a count stand for tied rows, penalises on a scale of its own,
+    can overshoot a strong effect and diverge, and ignores Efron's ties in the baseline hazard.
+    """
+
+    name, has_intercept = "Cox", False
+    times: Floats
+    """Of the whole table."""
     horizon: float | None
+    is_small: bool
 
     @cached_property
-    def _sets(self) -> RiskSets:
-        ones = np.ones(len(self.time))
-        return RiskSets.of(Ranked(self.time), self.is_event, ones, ones)
+    def _time(self) -> Ranked:
+        return Ranked(self.times[self.rows])
 
-    def take(self, rows: Ints) -> "Cox":
-        return Cox(self.time[rows], self.is_event[rows], self.horizon)
+    @cached_property
+    def _sets(self) -> cox.RiskSets:
+        return cox.RiskSets.of(self._time, self.is_event, self.weight, self.design.count)
 
-    def obstacle(self) -> str | None:
-        return None if self.is_event.any() else "No training row has the event."
+    def solve(self, matrix: Floats, penalties: Floats) -> Iterator[Floats]:
+        from lifelines import CoxPHFitter
+        from lifelines.exceptions import ConvergenceError
 
-    def solve(self, design: Floats, penalty: float, start: Solution | None) -> Solution:
-        covariates, ones = np.ascontiguousarray(design.T), np.ones(len(design))
+        if self.is_small and not penalties.any() and self.design.counts is None:
+            frame = pd.DataFrame(matrix).assign(time=self._time.level, event=self.is_event, weight=self.weight)
+            with suppress(ConvergenceError):
+                slopes = CoxPHFitter().fit(frame, "time", "event", weights_col="weight", fit_options=_EXACT).params_
+                if np.abs(self.derivatives(matrix, matrix @ slopes)[0]).max() < 1e-4:
+                    yield np.append(0, slopes)
+                    return
+        slopes, covariates = 0.0, matrix.T.copy()
+        for penalty in penalties:
+            fit = cox.Cox(self._time, self.is_event, covariates, self.weight, self.design.count, penalty, slopes)
+            slopes = fit.coefficients
+            yield np.append(0, slopes)
 
-        def likelihood(coefficients: Floats) -> _Slopes:
-            state = CoxState(self._sets, covariates, ones, coefficients)
-            return _Slopes(state.score, state.information)
-
-        first = start.slopes if start else np.zeros(len(covariates))
-        return Solution(0.0, *_climb(likelihood, np.full(len(first), penalty), first, int(self.is_event.sum())))
+    def derivatives(self, matrix: Floats, linear: Floats) -> tuple[Floats, Floats]:
+        return cox.CoxState(self._sets, self.weight, linear).derivatives(matrix.T)
 
     def loss(self, linear: Floats) -> float:
-        at_risk = self._sets.sum_at_risk(np.exp(linear))
-        return float(self._sets.term_weight @ np.log(at_risk) - linear[self.is_event].sum())
+        return -cox.CoxState(self._sets, self.weight, linear).log_likelihood()
 
     def response(self, linear: Floats) -> Callable[[Floats], Floats]:
         if self.horizon is None:
-            return super().response(linear)
-        event_times = np.unique(self.time[self.is_event])
-        if not event_times[0] <= self.horizon <= self.time.max():
+            return np.asarray
+        event_times, end = np.unique(self._time.values[self.is_event]), self._time.distinct[-1]
+        if not event_times[0] <= self.horizon <= end:
             raise InputError(
                 f"The training rows say nothing of the risk by time {self.horizon:g}: their first event is at "
-                f"{event_times[0]:g}, and their follow-up ends at {self.time.max():g}. " + naming("Change {horizon}.")
+                f"{event_times[0]:g}, and their follow-up ends at {end:g}. " + naming("Change {horizon}.")
             )
-        steps = self._sets.by_time(self._sets.term_weight / self._sets.sum_at_risk(np.exp(linear)))
+        steps = self._sets.by_time(cox.CoxState(self._sets, self.weight, linear).hazard)
         baseline = steps[event_times <= self.horizon].sum()
         return lambda values: -np.expm1(-baseline * np.exp(values))
-
-    def separation(self, predictor: Predictor, rows: Ints) -> str | None:
-        category = _one_sided_category(predictor, rows, self.is_event)
-        return category and f"no training row with {category} has the event"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from metrics import InputError
 from predcheck.text.messages import naming
@@ -19,9 +19,8 @@ def model_name(index: int, models: int) -> str:
 
 
 def _names(columns: Any) -> tuple[str, ...]:
-    return (
-        tuple(map(str, columns)) if isinstance(columns, Iterable) and not isinstance(columns, str) else (str(columns),)
-    )
+    is_one = isinstance(columns, str) or not isinstance(columns, Iterable)
+    return tuple(map(str, [columns] if is_one else columns))
 
 
 def _number(value: Any) -> float:
@@ -44,15 +43,7 @@ class Recipe:
     train: str | None
 
     @classmethod
-    def of(
-        cls,
-        models: Mapping[str, Any],
-        categories: Any = (),
-        ridge: Any = None,
-        holdout: Any = None,
-        folds: Any = None,
-        train: Any = None,
-    ) -> "Recipe":
+    def of(cls, models: Mapping[str, Any], categories: Any, ridge: Any, holdout: Any, folds: Any, train: Any) -> Self:
         """From values as a person writes them."""
         named = tuple((str(name).strip(), _names(columns)) for name, columns in models.items())
         if not named or not all(columns for _, columns in named):
@@ -62,9 +53,7 @@ class Recipe:
         if ridge not in (None, TUNED) and not 0 <= _number(ridge) < math.inf:
             raise InputError(naming("{ridge} must be ") + f"{TUNED} or a penalty of 0 or more, not {ridge!r}.")
         if holdout is not None and not 0 < _number(holdout) < 1:
-            raise InputError(
-                naming("{holdout} must be a share between 0 and 1, such as ") + f"{USUAL_HOLDOUT}, not {holdout!r}."
-            )
+            raise InputError(naming("{holdout} must be a share between 0 and 1, such as 0.2, ") + f"not {holdout!r}.")
         if folds is not None and not (2 <= _number(folds) <= MOST_FOLDS and _number(folds).is_integer()):
             raise InputError(naming("{folds} must be a whole number from 2 to ") + f"{MOST_FOLDS:,}, not {folds!r}.")
         return cls(

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from metrics import Floats, Mask
 from predcheck.analysis import results
@@ -13,7 +14,6 @@ from predcheck.analysis.core import Analysis
 from predcheck.api.evaluation import Evaluation
 from predcheck.fitting.families import Family
 from predcheck.fitting.model import Model
-from predcheck.fitting.predictors import Predictor
 from predcheck.fitting.recipe import Recipe
 from predcheck.fitting.splits import TEST, TRAIN, Split
 from predcheck.options.settings import FILE, OPTIONS, Settings
@@ -24,21 +24,8 @@ from predcheck.tables import Table
 from predcheck.tables.names import name_key
 from predcheck.text.wording import count, listing
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 _ABOUT_CELLS = ("missing", "keep", "date_order")
-_MOST_NAMED = 6
-
-
-@dataclass(frozen=True, eq=False)
-class Fitted:
-    name: str
-    predictors: list[Predictor]
-    model: Model
-    predictions: Floats
-    held_out: Floats | None
-    """Under cross-validation, each row's prediction from the other folds."""
+_MOST_NAMED = 5
 
 
 def _free_names(wanted: Iterable[str], table: Table) -> Iterator[str]:
@@ -53,22 +40,24 @@ def _free_names(wanted: Iterable[str], table: Table) -> Iterator[str]:
         yield free
 
 
+@dataclass(eq=False)
 class Fit:
-    def __init__(
-        self,
-        columns: Columns,
-        recipe: Recipe,
-        family: Family,
-        split: Split,
-        fitted: list[Fitted],
-        known: Mask,
-        doubts: list[str],
-    ) -> None:
-        self._columns, self._known = columns, known
-        self.recipe, self.family, self.split, self.doubts = recipe, family, split, doubts
-        wanted = [*(each.name for each in fitted), "part" if split.fold is None else "fold", "not_predicted"]
-        *names, self._part, self._reason = _free_names(wanted, columns.table)
-        self.fitted = [replace(each, name=name) for each, name in zip(fitted, names, strict=True)]
+    _columns: Columns
+    recipe: Recipe
+    family: Family
+    split: Split
+    _models: list[Model]
+    _own: Floats
+    """A row of predictions for each model."""
+    _tested: Floats
+    """The same or, under cross-validation, those from the other folds."""
+    _known: Mask
+    doubts: list[str]
+
+    def __post_init__(self) -> None:
+        wanted = [*(name for name, _ in self.recipe.models), "fold" if self.recipe.folds else "part", "not_predicted"]
+        *names, self._part, self._reason = _free_names(wanted, self._columns.table)
+        self.fitted = dict(zip(names, self._models, strict=True))
 
     def __repr__(self) -> str:
         return f"<Fit: {self.family.name} regression of '{self.settings.outcome}'. {self.split.description}>"
@@ -76,7 +65,7 @@ class Fit:
     @cached_property
     def table(self) -> Table:
         """The user's table with the predictions, each row's part or fold, and the reason where there is none."""
-        added = {each.name: each.predictions if each.held_out is None else each.held_out for each in self.fitted}
+        added = dict(zip(self.fitted, self._tested, strict=True))
         if not self.split.column:
             added[self._part] = self.split.labels()
         if self._columns.left_out:
@@ -87,18 +76,18 @@ class Fit:
 
     @property
     def _freedoms(self) -> tuple[int, ...]:
-        return tuple(round(each.model.freedom) for each in self.fitted)
+        return tuple(round(model.freedom) for model in self._models)
 
     @cached_property
     def settings(self) -> Settings:
         """Those that evaluate `table`, whose files have already been read, joined and filtered."""
-        chosen, has_parts = self._columns.settings, self.split.fold is None
+        chosen, has_parts = self._columns.settings, not self.split.has_folds
         read = {o.name: o.default for o in OPTIONS.values() if o.group == FILE and o.name not in _ABOUT_CELLS}
         only_ranks = chosen.kind == "survival" and chosen.for_model("horizon", 0) is None
         return replace(
             chosen,
             **read,
-            prediction=tuple(each.name for each in self.fitted),
+            prediction=tuple(self.fitted),
             scale=() if chosen.kind == "continuous" else ("score" if only_ranks else "probability",),
             split=(self.split.column or self._part) if has_parts else None,
             parameters=self._freedoms if has_parts and chosen.kind == "continuous" else (),
@@ -113,8 +102,8 @@ class Fit:
     def analysis(self) -> Analysis:
         """Of training and test rows. Under cross-validation each row is there twice, once as either."""
         table, rows = self.table, len(self.table)
-        if self.split.fold is not None:
-            both = {each.name: np.append(each.predictions, np.asarray(each.held_out)) for each in self.fitted}
+        if self.split.has_folds:
+            both = dict(zip(self.fitted, np.hstack([self._own, self._tested]), strict=True))
             table = table.take(np.tile(np.arange(rows), 2))
             table = table.with_columns(both | {self._part: np.repeat([TRAIN, TEST], rows)})
         settings = replace(self.settings, split=self.settings.split or self._part, parameters=self._freedoms)
@@ -131,8 +120,9 @@ class Fit:
                 "fitted alone may so give other results."
             )
         for each in self._columns.left_out:
-            more = ["others"] * (len(each.rows) >= _MOST_NAMED)
-            names = [*names_in(table, each.rows[: _MOST_NAMED - 1], id_column), *more]
+            names = names_in(table, each.rows[:_MOST_NAMED], id_column)
+            if len(each.rows) > _MOST_NAMED:
+                names.append("others")
             notes.append(each.sentence() + (f" By '{id_column}': {listing(names)}." if id_column else ""))
         if (unknown := self._columns.usable & ~self._known).any():
             notes.append(
@@ -142,33 +132,24 @@ class Fit:
         return notes
 
     @cached_property
-    def predictions(self) -> "pd.DataFrame":
+    def predictions(self) -> pd.DataFrame:
         return self.table.to_frame()
 
     @cached_property
-    def results(self) -> "pd.DataFrame":
+    def results(self) -> pd.DataFrame:
         """Every metric, for each model and part."""
         return results.as_frame(results.result_rows(self.analysis), results.RESULT_COLUMNS)
 
     @cached_property
-    def models(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        return pd.DataFrame(
-            [
-                (each.name, [p.name for p in each.predictors], each.model.penalty, each.model.freedom)
-                for each in self.fitted
-            ],
-            columns=["model", "predictors", "penalty", "degrees_of_freedom"],
-        )
+    def models(self) -> pd.DataFrame:
+        rows = [(name, [p.name for p in m.coding.predictors], m.penalty, m.freedom) for name, m in self.fitted.items()]
+        return pd.DataFrame(rows, columns=["model", "predictors", "penalty", "degrees_of_freedom"])
 
     @cached_property
-    def coefficients(self) -> "pd.DataFrame":
+    def coefficients(self) -> pd.DataFrame:
         """In the predictors' own units: differences, log odds ratios or log hazard ratios."""
-        import pandas as pd
-
-        with_intercept = bool(self.family.intercepts)
-        rows = [(each.name, *pair) for each in self.fitted for pair in each.model.coefficients(with_intercept)]
+        first = 0 if self.family.has_intercept else 1
+        rows = [(name, *pair) for name, model in self.fitted.items() for pair in model.coefficients()[first:]]
         return pd.DataFrame(rows, columns=["model", "term", "coefficient"])
 
     def as_document(self) -> dict[str, Any]:

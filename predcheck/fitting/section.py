@@ -34,13 +34,11 @@ def _answer(view: View) -> Iterator[Text]:
         return
     key = view.first_of("rmse", "harrell_c", "auc") or ""
     tested = "test rows" if len(parts) == 2 else f"the rows of '{view.focus.part}'"
-    results = (
-        f"'{each.name}' has "
-        * (len(view.models) > 1)
-        + f"{wording.number(each.estimate(key).value)} on {tested}, against "
-        f"{wording.number(each.at(part=training).estimate(key).value)} on training rows"
-        for each in view.models
-    )
+    results = []
+    for each in view.models:
+        test, train = (wording.number(at.estimate(key).value) for at in (each, each.at(part=training)))
+        result = f"{test} on {tested}, against {train} on training rows"
+        results.append(f"'{each.name}' has {result}" if len(view.models) > 1 else result)
     better = "lower" if key == "rmse" else "higher"
     yield Text(f"{view.metrics[key].label} ({better} is better): {'; '.join(results)}.", "lead")
 
@@ -56,25 +54,22 @@ def _what_was_fitted(fit: Fit) -> str:
         target = f"the time to {target}. Predictions are {meaning}"
     penalty = "Unpenalised" if fit.recipe.penalty == 0 else "Ridge"
     family = fit.family.name if settings.kind == "survival" else fit.family.name.lower()
-    tuning = " The penalty is tuned by cross-validation within the training rows." * (fit.recipe.penalty is None)
+    tuning = " The penalty is tuned by cross-validation within the training rows." if fit.recipe.penalty is None else ""
     return f"{penalty} {family} regression of {target}. {fit.split.description}{tuning}"
 
 
 def _models(fit: Fit) -> Grid:
     penalised = fit.recipe.penalty != 0
-    rows = [
-        [
-            each.name,
-            wording.number(each.model.freedom, int(penalised)),
-            *[wording.number(each.model.penalty)] * penalised,
-            wording.listing(
-                (p.name + (" (categories)" if p.levels else "") for p in each.predictors),
-                most=30,
-            ),
-        ]
-        for each in fit.fitted
-    ]
-    header = ["Model", _FREEDOM, *[_PENALTY] * penalised, "Predictors"]
+    header: list[str | Term] = ["Model", _FREEDOM, _PENALTY, "Predictors"]
+    rows = []
+    for name, model in fit.fitted.items():
+        names = wording.listing(
+            (f"{p.name} (categories)" if p.levels else p.name for p in model.coding.predictors), most=30
+        )
+        rows.append([name, wording.number(model.freedom, int(penalised)), wording.number(model.penalty), names])
+    if not penalised:
+        for row in (header, *rows):
+            del row[2]
     return Grid("fitted_models", "Models", header, rows, lambda: fit.models, remarks=True)
 
 
@@ -89,5 +84,9 @@ def coefficient_table(fit: Fit) -> Grid:
 def fit_blocks(fit: Fit, progress: Progress | None = None) -> list[Block]:
     view = View(fit.analysis.waiting(progress), fit.analysis.study.first_focus())
     blocks = [*_answer(view), Text(_what_was_fitted(fit)), *(Text(doubt, "doubt") for doubt in fit.doubts)]
-    notes = [_ROUNDED] * (fit.recipe.penalty != 0) + [_POOLED] * (fit.split.fold is not None) + fit.notes
+    notes = list(fit.notes)
+    if fit.recipe.folds:
+        notes.insert(0, _POOLED)
+    if fit.recipe.penalty != 0:
+        notes.insert(0, _ROUNDED)
     return [*blocks, *training_and_test(view), _models(fit), *(Text(note, "aside") for note in notes)]

@@ -14,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from predcheck import fit
+from predcheck.fitting import procedure
 
 COX = {"outcome": "arrest", "time": "week"}
 
@@ -35,10 +36,24 @@ def rossi():
         (COX | {"horizon": 30}, 5, [0.144676268, 0.2425277821, 0.200587012]),
     ],
 )
-def test_predictions_equal_those_of_r(rossi, options, freedom, expected):
+@pytest.mark.parametrize("rows_for_lifelines", [0, 1000])
+def test_predictions_equal_those_of_r(rossi, options, freedom, expected, rows_for_lifelines, monkeypatch):
+    monkeypatch.setattr(procedure, "_FEW_ROWS", rows_for_lifelines)
     fitted = fit(rossi, predictors=["age", "fin", "g"], categories="g", split="part", **options)
     assert fitted.predictions.predicted[[0, 4, 8]].tolist() == pytest.approx(expected, rel=1e-7)
     assert fitted.models.degrees_of_freedom.tolist() == [freedom]
+
+
+def test_a_strong_effect_that_lifelines_overshoots_is_still_fitted(monkeypatch):
+    def coefficients(seed):
+        random = np.random.default_rng(seed)
+        x = random.standard_t(2, 40)
+        order = pd.Series(np.log(random.exponential(size=40)) - 3 * x).rank()
+        return fit({"x": x, "week": order, "arrest": np.ones(40)}, predictors="x", **COX).coefficients.coefficient[0]
+
+    usual = [coefficients(seed) for seed in range(12)]
+    monkeypatch.setattr(procedure, "_FEW_ROWS", 0)
+    assert usual == pytest.approx([coefficients(seed) for seed in range(12)], rel=1e-5)
 
 
 def test_ridge_cox_equals_that_of_r(rossi):

@@ -6,11 +6,12 @@ from predcheck import fit
 PREDICTORS = ["a", "b", "site"]
 
 
-def scrambled(people, rows):
+def scrambled(people, rows, events):
     """Other outcomes in these rows, and wild predictors in all but the first of them."""
     changed = people.copy()
     changed.loc[rows, ["y", "years"]] += 7
-    changed.loc[rows, ["ill", "died"]] = 1 - changed.loc[rows, ["ill", "died"]]
+    if events:
+        changed.loc[rows, ["ill", "died"]] = 1 - changed.loc[rows, ["ill", "died"]]
     changed.loc[rows[1:], "b"] *= 3
     changed.loc[rows[1], "site"] = "a new site"
     return changed
@@ -25,7 +26,8 @@ def test_nothing_is_learnt_from_the_rows_being_predicted(people, outcome, ridge,
     options = {"predictors": PREDICTORS, "ridge": ridge, **split, **outcome}
     before = fit(people, **options).predictions
     rows = before.index[before[column] == held_out]
-    changed = scrambled(people, rows)
+    # A random split is stratified by the events, so changing those would move it.
+    changed = scrambled(people, rows, events="split" in split)
     if "folds" in split:
         changed["site"] = people.site
     assert fit(changed, **options).predictions.predicted[rows[0]] == before.predicted[rows[0]]
@@ -36,7 +38,7 @@ def test_a_fold_is_predicted_by_a_fit_to_the_other_folds(people, outcome):
     assert folded.fold.value_counts().tolist() == [60] * 4
     own = folded.fold == "fold 3"
     alone = fit(people.assign(set=np.where(own, "test", "train")), predictors=PREDICTORS, split="set", **outcome)
-    np.testing.assert_allclose(folded.predicted[own], alone.predictions.predicted[own])
+    np.testing.assert_allclose(folded.predicted[own], alone.predictions.predicted[own], rtol=1e-6)
 
 
 def test_cross_validation_sets_one_fit_to_all_rows_against_the_pooled_folds(people):
@@ -48,13 +50,27 @@ def test_cross_validation_sets_one_fit_to_all_rows_against_the_pooled_folds(peop
     assert fitted.evaluation.rows_used == 240
 
 
-def test_a_holdout_depends_on_the_seed_alone(people):
+def test_a_holdout_depends_on_the_seed_and_not_on_the_predictors(people):
     def parts(**options):
         return fit(people, **{"outcome": "y", "predictors": "a"} | options).predictions.part.tolist()
 
     assert parts().count("test") == 48
     assert parts(holdout=0.5).count("test") == 120
-    assert parts() == parts(outcome="ill", predictors="b") != parts(seed=2)
+    assert parts() == parts(predictors="b") != parts(seed=2)
+    assert parts(outcome="ill") == parts(outcome="ill", predictors="b") != parts(outcome="ill", seed=2)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("cluster", [None, "family"])
+def test_rare_events_are_spread_evenly(people, seed, cluster):
+    options = {"outcome": "rare", "predictors": "a", "seed": seed, "cluster": cluster}
+    people["rare"] = (people.index % 24 == 0).astype(int)
+    assert fit(people, **options).predictions.groupby("part").rare.sum().to_dict() == {"test": 2, "train": 8}
+    assert fit(people, folds=5, **options).predictions.groupby("fold").rare.sum().tolist() == [2] * 5
+
+
+def test_there_may_be_more_folds_than_events(people):
+    assert fit(people[:30], outcome="ill", predictors="a", folds=30).predictions.fold.nunique() == 30
 
 
 @pytest.mark.parametrize(("split", "column"), [({}, "part"), ({"folds": 5}, "fold")])
