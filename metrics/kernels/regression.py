@@ -70,11 +70,15 @@ def fit(
     scaled, centre, spread = standardise(rows, weight)
     unscale = np.diag(np.append(1, 1 / spread))
     unscale[0, 1:] = -centre / spread
-    terms = np.vstack([np.ones(len(weight)), scaled])
 
     def evaluate(coefficients: Floats) -> Slopes:
-        score, information = family(observed, offset + np.einsum("j,ji", coefficients, terms))
-        return Slopes(np.einsum("ji,i", terms, weight * score), products(terms * (weight * information), terms), score)
+        linear = np.einsum("j,ji", coefficients[1:], scaled) + (offset + coefficients[0])
+        row_scores, curvature = family(observed, linear)
+        score, curvature = weight * row_scores, weight * curvature
+        information = np.full(unscale.shape, curvature.sum())
+        information[0, 1:] = information[1:, 0] = np.einsum("ji,i", scaled, curvature)
+        information[1:, 1:] = products(scaled * curvature, scaled)
+        return Slopes(np.append(score.sum(), np.einsum("ji,i", scaled, score)), information, row_scores)
 
     # From a nearby solution the error after a step is about the step's square, which is ample for a resample.
     first, tolerance = (np.linalg.solve(unscale, start.coefficients), 1e-3) if start else (np.zeros(len(unscale)), 1e-8)
@@ -82,6 +86,6 @@ def fit(
     bread = unscale @ np.linalg.inv(state.information)
 
     def influence(which: int) -> Floats:
-        return state.workings * np.einsum("j,ji", bread[which], terms)
+        return state.workings * (bread[which, 0] + np.einsum("j,ji", bread[which, 1:], scaled))
 
     return Regression(unscale @ coefficients, np.sqrt(np.diag(bread @ unscale.T)), influence)
