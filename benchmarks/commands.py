@@ -82,7 +82,7 @@ def measure() -> list[tuple[str, float, str, float]]:
 def _slowest_metric(frame: pd.DataFrame) -> str:
     """Each public function on a sample of its own, so that none profits from another's sorting."""
     view = predcheck.evaluate(frame, **data.options(frame), resamples=0).view()
-    given, rows = view.analysis.given(view.focus), np.arange(len(frame))
+    given, rows = view.given, np.arange(len(frame))
     seconds = {
         metric.key: timeit.timeit(partial(metric.estimate, view.sample.subset(rows), given), number=1)
         for metric in applicable(view.sample, given)

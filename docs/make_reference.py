@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from metrics import CATALOGUE, KINDS, Metric
-from predcheck.options.settings import OPTIONS, PER_MODEL, Option
+from predcheck.options.declaration import Option
+from predcheck.options.settings import OPTIONS
 from predcheck.sections.contents import SECTIONS
 
 _GENERATED = "<!-- Written by make_reference.py. -->"
@@ -38,9 +39,10 @@ def _metric_row(metric: Metric) -> list[str]:
 
 def _option_row(option: Option) -> list[str]:
     notes = [
+        option.in_percent and "A share, which the dashboard takes in percent.",
         option.choices and f"One of {', '.join(option.choices)}.",
         option.default not in (None, (), False) and f"Default: {option.default}.",
-        "Per model." if option.name in PER_MODEL else option.repeats and "Can be repeated.",
+        "Per model." if option.per_model else option.repeats and "Can be repeated.",
     ]
     return [
         f"`{option.flag}`",
@@ -55,11 +57,11 @@ def pages() -> dict[str, str]:
         rows = [_metric_row(metric) for metric in CATALOGUE.values() if metric.kind == kind]
         metrics += _table(f"{kind.capitalize()} outcomes", ["Key", "Name", "Formula", "Needs"], rows)
     options = _OPTIONS
-    for group in dict.fromkeys(option.group for option in OPTIONS.values()):
-        rows = [_option_row(option) for option in OPTIONS.values() if option.group == group]
+    for group in dict.fromkeys(option.heading for option in OPTIONS.values()):
+        rows = [_option_row(option) for option in OPTIONS.values() if option.heading == group]
         options += _table(group.capitalize(), ["Option", "In the dashboard", "Meaning"], rows)
     rows = [
-        [f"`{each.name}`", f"{each.page} › {each.title}", ", ".join(f"`{name}`" for name in each.items.split())]
+        [f"`{each.name}`", f"{each.tab.page} › {each.tab.title}", ", ".join(f"`{name}`" for name in each.items)]
         for each in SECTIONS.values()
     ]
     options += _table(

@@ -26,6 +26,7 @@ from metrics.pooling import LINKS, RandomEffects, over_repeats, random_effects
 from metrics.risk_groups import IncidenceCurve, by_prediction, incidence_curve, merge_small, still_followed
 from metrics.sample import Sample
 from metrics.scales import BOUNDS, Prediction
+from metrics.topics import TOPICS
 
 KINDS = ("binary", "continuous", "survival", "categorical")
 
@@ -39,6 +40,7 @@ __all__ = [
     "LINKS",
     "NAMES",
     "SIMULATIONS",
+    "TOPICS",
     "CalibrationCurve",
     "Design",
     "Estimate",

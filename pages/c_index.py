@@ -1,4 +1,4 @@
 from predcheck.dashboard import results_page
-from predcheck.sections.contents import C_INDEX
+from predcheck.sections.declaration import C_INDEX
 
 results_page.show(C_INDEX)

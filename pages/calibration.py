@@ -1,4 +1,4 @@
 from predcheck.dashboard import results_page
-from predcheck.sections.contents import CALIBRATION
+from predcheck.sections.declaration import CALIBRATION
 
 results_page.show(CALIBRATION)

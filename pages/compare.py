@@ -1,4 +1,4 @@
 from predcheck.dashboard import results_page
-from predcheck.sections.contents import COMPARE
+from predcheck.sections.declaration import COMPARE
 
 results_page.show(COMPARE)

@@ -1,4 +1,4 @@
 from predcheck.dashboard import results_page
-from predcheck.sections.contents import RESIDUALS
+from predcheck.sections.declaration import RESIDUALS
 
 results_page.show(RESIDUALS)

@@ -1,4 +1,4 @@
 from predcheck.dashboard import results_page
-from predcheck.sections.contents import SELECTION
+from predcheck.sections.declaration import SELECTION
 
 results_page.show(SELECTION)

@@ -1,4 +1,4 @@
 from predcheck.dashboard import results_page
-from predcheck.sections.contents import SUMMARY
+from predcheck.sections.declaration import SUMMARY
 
 results_page.show(SUMMARY)

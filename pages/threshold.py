@@ -1,4 +1,4 @@
 from predcheck.dashboard import results_page
-from predcheck.sections.contents import THRESHOLD
+from predcheck.sections.declaration import THRESHOLD
 
 results_page.show(THRESHOLD)

@@ -82,13 +82,9 @@ class Evaluation:
     ) -> View:
         """By default the first model, trait and class, and the test part with all its groups."""
         study = self.analysis.study
-        focus = study.first_focus(
-            trait if trait is None else _pick("trait", trait, list(dict.fromkeys(c[0] for c in study.cells)))
-        )
+        focus = study.first_focus(trait if trait is None else _pick("trait", trait, study.traits))
         if part is not None:
-            focus = replace(
-                focus, part=_pick("part", part, [p for t, p, g in study.cells if t == focus.trait and g is None])
-            )
+            focus = replace(focus, part=_pick("part", part, study.parts_of(focus.trait)))
         if group is not None:
             focus = replace(focus, group=_pick("group", group, [each.group for each in study.groups_of(focus)]))
         if model is not None:
@@ -96,7 +92,7 @@ class Evaluation:
         if of_class is not None:
             targets = {target.name: target for target in study.targets}
             focus = replace(focus, target=targets[_pick("class", of_class, list(targets))])
-        return View(self.analysis, focus)
+        return View(self.analysis, focus, min_per_mark=1)
 
     def figure(self, name: str, **which: Any) -> "go.Figure":
         """A figure of the dashboard, such as "roc" or "calibration". `which` is as for `view`."""

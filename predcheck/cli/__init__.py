@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
-from predcheck.options.settings import AUTOMATIC, OPTIONS, PER_MODEL, Option
+from predcheck.options.declaration import Option
+from predcheck.options.settings import AUTOMATIC, OPTIONS
 from predcheck.text.messages import with_flags
 
 REFUSED = 2
@@ -28,8 +29,9 @@ def add_option(group: Any, option: Option) -> None:
     if option.type is bool:
         group.add_argument(option.flag, action="store_true", default=argparse.SUPPRESS, help=option.help)
         return
-    text = option.help + (f" Default: {option.default}." if option.default not in (None, ()) else "")
-    if option.name in PER_MODEL:
+    text = option.help + (" A share, from 0 to 1." if option.in_percent else "")
+    text += f" Default: {option.default}." if option.default not in (None, ()) else ""
+    if option.per_model:
         text += f" One for all predictions, or one for each ('{AUTOMATIC}' skips one)."
     elif option.repeats:
         text += " Can be repeated."

@@ -10,9 +10,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("--join", metavar="FILE", help="A second file, matched with --on or else row by row.")
     parser.add_argument("--settings", metavar="FILE", help="Settings saved by the dashboard; other options override.")
-    groups = {name: parser.add_argument_group(name) for name in dict.fromkeys(o.group for o in OPTIONS.values())}
+    groups = {name: parser.add_argument_group(name) for name in dict.fromkeys(o.heading for o in OPTIONS.values())}
     for option in OPTIONS.values():
-        add_option(groups[option.group], option)
+        add_option(groups[option.heading], option)
     output = parser.add_argument_group("output")
     output.add_argument("--format", choices=("table", "json", "csv"), default="table")
     output.add_argument("--report", metavar="FILE", help="Also write a report: .html, .docx, .xlsx, .csv or .zip.")
@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> None:
     from predcheck.cli import printing
 
     evaluation = evaluate(arguments.file, join=arguments.join, settings=arguments.settings, **chosen_options(arguments))
-    evaluation.analysis.progress = printing.terminal_progress()
+    evaluation.analysis = evaluation.analysis.waiting(printing.terminal_progress())
     with printing.writing_files(arguments.report, arguments.save_settings, inputs=[arguments.file, arguments.join]):
         if arguments.report:
             evaluation.report(arguments.report)

@@ -26,9 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     split.add_argument("--folds", metavar="K", help=HELP["folds"])
     split.add_argument("--train", metavar="TEXT", help=HELP["train"])
     options = [replace(OPTIONS[name], help=HELP.get(name, OPTIONS[name].help)) for name in SHARED_OPTIONS]
-    groups = {name: parser.add_argument_group(name) for name in dict.fromkeys(option.group for option in options)}
+    groups = {name: parser.add_argument_group(name) for name in dict.fromkeys(option.heading for option in options)}
     for option in options:
-        add_option(groups[option.group], option)
+        add_option(groups[option.heading], option)
     output = parser.add_argument_group("output")
     output.add_argument("--output", metavar="FILE", help="Write the table with its predictions, as CSV.")
     output.add_argument("--coefficients", action="store_true", help="Print the coefficients too.")

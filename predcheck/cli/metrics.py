@@ -3,7 +3,7 @@
 import argparse
 import textwrap
 
-from predcheck.options.settings import KINDS
+from predcheck.options.declaration import KINDS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,6 +12,7 @@ from metrics import Estimate, InputError, Progress
 from metrics.binary import CELLS
 from predcheck.analysis import results
 from predcheck.analysis.notes import rule_sign
+from predcheck.analysis.subject import Subject
 from predcheck.api.evaluation import Evaluation
 from predcheck.samples import Focus
 from predcheck.sections.blocks import Block, Cards, Download, Figure, Grid, Text, flattened
@@ -66,23 +67,16 @@ def _print_long_table(evaluation: Evaluation, rows: list[dict[str, Any]]) -> Non
         first = block[-1]
         title = first["model"] + (f" minus {first['reference']}" if "reference" in first else "")
         facts = [f"{name} {first[name]}" for name in _PLACE if first[name] is not None]
-        facts += [f"n = {wording.whole(first['n'])}"] + [f"{wording.whole(first['events'])} events"] * (
-            first["events"] is not None
-        )
+        facts.append(f"n = {wording.whole(first['n'])}")
+        if first["events"] is not None:
+            facts.append(wording.count(first["events"], "event"))
         if (threshold := next((row["threshold"] for row in block if row["threshold"] is not None), None)) is not None:
             target = analysis.study.targets[0] if analysis.study.targets else None
             focus = Focus(analysis.study.models.index(first["model"]), first["trait"], first["part"], target=target)
-            facts.append(f"flagged when {rule_sign(analysis, focus)} {wording.exact(threshold)}")
+            facts.append(f"flagged when {rule_sign(Subject(analysis, focus))} {wording.exact(threshold)}")
         _say(f"\n{title} ({', '.join(facts)})")
-        table = [
-            [
-                "metric",
-                "value",
-                wording.level_name(evaluation.settings.level),
-                *["p"] * ("p_value" in first),
-                "method or note",
-            ]
-        ]
+        p_column = ["p"] if "p_value" in first else []
+        table = [["metric", "value", wording.level_name(evaluation.settings.level), *p_column, "method or note"]]
         for row in block:
             estimate = Estimate(row["value"], row["low"], row["high"])
             value = wording.whole(estimate.value) if row["metric"] in CELLS else wording.value_of(estimate)
@@ -110,7 +104,7 @@ def print_results(evaluation: Evaluation, output_format: str) -> None:
     if output_format == "json":
         has_scales = analysis.study.kind in ("binary", "survival")
         scales = {
-            name: analysis.scale(model) if has_scales else None for model, name in enumerate(analysis.study.models)
+            name: evaluation.view(name).prediction.scale if has_scales else None for name in analysis.study.models
         }
         about = {
             "kind": analysis.study.kind,
@@ -154,9 +148,7 @@ def print_part(evaluation: Evaluation, name: str, show_for: list[str], output_fo
     if name in SECTIONS:
         section = section_with(name, view)
         if output_format != "table":
-            raise InputError(
-                f"--format {output_format} needs one table of this section: {section.items.replace(' ', ', ')}."
-            )
+            raise InputError(f"--format {output_format} needs one table of this section: {', '.join(section.items)}.")
         print_blocks([Text(evaluation.reading), *section.blocks(view)])
         return
     table = item(name, view).data()

@@ -40,7 +40,7 @@ def _per_model(workspace: Workspace, view: View | None) -> None:
         options: dict[str, Any] = {"label_visibility": "collapsed" if model else "visible"}
         automatic = {"placeholder": f"What does {name} mean?"}
         with meaning:
-            scale = view.analysis.scale(model) if view else settings.for_model("scale", model)
+            scale = view.at(model=model).prediction.scale if view else settings.for_model("scale", model)
             changed = partial(set_one, "scale", model)
             controls.choose(
                 "Scale", f"scale-{model}", scale, scales, changed, help=OPTIONS["scale"].help, **options | automatic
@@ -72,7 +72,7 @@ def _class_columns(workspace: Workspace, table: Table) -> None:
         st.multiselect, "class-outcome", joined(settings.outcome), set_outcome, "Outcome", table.columns, help=help
     )
     for model, text in enumerate([*settings.prediction, ""]):
-        label = f"Model {model + 1}" + " (optional)" * (model > 0 and not text)
+        label = f"Model {model + 1} (optional)" if model and not text else f"Model {model + 1}"
         help = "A column of probabilities for each class, in the order of the classes; or one column of liabilities."
         controls.controlled(
             st.multiselect,
@@ -115,16 +115,17 @@ def show(workspace: Workspace, table: Table, view: View | None) -> None:
                 field("entry", columns),
                 field("censored", list(dict.fromkeys([*labels, "0"])), placeholder="The other value"),
             ]
-            fields += [field("time_unit")] * bool(settings.entry)
+            if settings.entry:
+                fields.append(field("time_unit"))
         in_rows(fields)
         field("prediction", [name for name in columns if name != settings.outcome], placeholder="Choose")()
     if kind in ("binary", "survival"):
         with st.container(gap="xsmall"):
             _per_model(workspace, view)
 
-    roles = ["id", "by", "cluster", "weight", "count", "split", "trait", "repeat"] + ["whole"] * (
-        kind in (None, "continuous")
-    )
+    roles = ["id", "by", "cluster", "weight", "count", "split", "trait", "repeat"]
+    if kind in (None, "continuous"):
+        roles.append("whole")
     used = [
         f"{OPTIONS[name].label} '{', '.join(value) if name == 'by' else value}'"
         for name in roles

@@ -14,7 +14,6 @@ Apply = Callable[..., None]
 
 REQUIRED = "Choose"
 """The placeholder of a list that has no entry for "none"."""
-_SHARES = {"prevalence": 0.02, "heritability": 0.4, "top": 0.1, "min_sensitivity": 0.95, "min_specificity": 0.95}
 CHOICE_NAMES = {
     "binary": "Yes or no",
     "continuous": "A measurement",
@@ -105,24 +104,34 @@ def setting(
     elif option.type is str:
         controlled(st.text_input, key, value or "", changed, label, **options)
     else:
-        hint = {"placeholder": f"0 to 1, such as {_SHARES[name]}"} if name in _SHARES else {}
-        number(label, key, value, changed, option.type, **hint | options)
+        number(label, key, value, changed, option.type, option.in_percent, **options)
 
 
-def number(label: str, key: str, current: Any, changed: Callable[[Any], None], kind: type, **options: Any) -> None:
+def number(
+    label: str,
+    key: str,
+    current: Any,
+    changed: Callable[[Any], None],
+    kind: type,
+    in_percent: bool = False,
+    **options: Any,
+) -> None:
     """A text field that can be left empty, and takes 0,02 and 2% as well as 0.02. Escape would empty a number field."""
 
     def typed(text: str) -> None:
         digits = text.strip().replace(",", ".").replace("−", "-")
         try:
-            value = round(float(digits[:-1]) / 100, 15) if digits.endswith("%") else float(digits) if digits else None
+            value = float(digits.removesuffix("%")) if digits else None
         except ValueError:
             value = math.nan
+        if value and (in_percent or digits.endswith("%")):
+            value = round(value / 100, 15)
         if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text.strip()):
             st.toast("That comma could mark thousands or decimals. Leave it out, or use a point.")
         elif value is None or (math.isfinite(value) and kind(value) == value):
             changed(value if value is None else kind(value))
         else:
-            st.toast(f"“{label}” must be a {'whole ' * (kind is int)}number.")
+            st.toast(f"“{label}” must be a {'whole number' if kind is int else 'number'}.")
 
-    controlled(st.text_input, key, "" if current is None else exact(current), typed, label, **options)
+    shown = "" if current is None else exact(round(100 * current, 12) if in_percent else current)
+    controlled(st.text_input, key, shown, typed, f"{label} (%)" if in_percent else label, **options)

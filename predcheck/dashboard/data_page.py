@@ -22,12 +22,10 @@ _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 5, 30, 40
 def _ask(workspace: Workspace, refusal: InputError) -> None:
     """Puts the answer to a refusal right beneath it, where the form has none in view."""
     settings = workspace.settings
-    if workspace.table() and not (settings.prediction and (settings.outcome or settings.whole)):
-        wanted = ["the outcome"] * (not (settings.outcome or settings.whole)) + ["the predictions"] * (
-            not settings.prediction
-        )
+    needed = {"the outcome": settings.outcome or settings.whole, "the predictions": settings.prediction}
+    if workspace.table() and (wanted := [name for name, value in needed.items() if not value]):
         drawing.say(f"Choose {' and '.join(wanted)} below.", "lead")
-        fit = " If there are no predictions yet, use the tab “Fit a model”." * (not settings.prediction)
+        fit = "" if settings.prediction else " If there are no predictions yet, use the tab “Fit a model”."
         drawing.say(f"If they are in another file, use “Add a second file”.{fit}")
         return
     drawing.refusal(refusal)
@@ -71,7 +69,7 @@ def _preview(table: Table) -> None:
         [str(line), *((exact(cell) if isinstance(cell, float) else str(cell))[:_PREVIEW_LETTERS] for cell in row)]
         for line, *row in cells.itertuples()
     ]
-    more = f", in {_PREVIEW_COLUMNS} of {len(table.columns):,} columns" * (len(table.columns) > _PREVIEW_COLUMNS)
+    more = f", in {_PREVIEW_COLUMNS} of {len(table.columns):,} columns" if len(table.columns) > _PREVIEW_COLUMNS else ""
     drawing.draw([Grid("preview", f"The first rows{more}", ["Row", *head.columns], rows, head.reset_index)], "data")
 
 

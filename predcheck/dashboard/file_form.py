@@ -130,11 +130,11 @@ def show(workspace: Workspace) -> None:
             partial(controls.setting, name, settings, workspace.change_reading, codes, accept_new_options=True)
             for name in ("missing", "keep")
         ]
-        in_rows(
-            fields
-            + [partial(controls.setting, "date_order", settings, workspace.change_reading, placeholder="Detect")]
-            * bool(settings.entry)
-        )
+        if settings.entry:
+            fields.append(
+                partial(controls.setting, "date_order", settings, workspace.change_reading, placeholder="Detect")
+            )
+        in_rows(fields)
         _filter(workspace, tables)
     with st.expander("Add a second file", expanded=workspace.data.second is not None):
         _join(workspace, tables)

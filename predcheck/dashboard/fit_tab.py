@@ -25,7 +25,7 @@ from predcheck.samples.columns import USUAL_MISSING
 from predcheck.samples.sources import Data, Source
 from predcheck.samples.strata import is_training
 from predcheck.sections.blocks import Block, Download
-from predcheck.sections.contents import SUMMARY
+from predcheck.sections.declaration import SUMMARY
 from predcheck.tables import Table
 
 _MOST_MODELS, _MOST_LABELS = 6, 50

@@ -9,18 +9,18 @@ from predcheck.dashboard import browsers, drawing, progress, sidebar
 from predcheck.dashboard.server import SITE
 from predcheck.dashboard.workspace import Workspace
 from predcheck.markup import STYLES
-from predcheck.sections import contents
+from predcheck.sections import contents, declaration
 from predcheck.sections.view import View
 
 PAGES = {
     "Data": "data",
-    contents.SUMMARY: "summary",
-    contents.THRESHOLD: "threshold",
-    contents.SELECTION: "selection",
-    contents.CALIBRATION: "calibration",
-    contents.RESIDUALS: "residuals",
-    contents.C_INDEX: "c_index",
-    contents.COMPARE: "compare",
+    declaration.SUMMARY: "summary",
+    declaration.THRESHOLD: "threshold",
+    declaration.SELECTION: "selection",
+    declaration.CALIBRATION: "calibration",
+    declaration.RESIDUALS: "residuals",
+    declaration.C_INDEX: "c_index",
+    declaration.COMPARE: "compare",
     "Report": "report",
     "Learn": "learn",
 }
@@ -32,8 +32,8 @@ def path_of(title: str) -> Path:
     return SITE / "pages" / f"{PAGES[title]}.py"
 
 
-def sections_of(title: str) -> list[contents.Section]:
-    return [section for section in contents.SECTIONS.values() if section.page == title]
+def sections_of(title: str) -> list[declaration.Section]:
+    return [section for section in contents.SECTIONS.values() if section.tab.page == title]
 
 
 def _view(workspace: Workspace) -> View | None:

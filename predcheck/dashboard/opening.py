@@ -50,7 +50,7 @@ def refused_file(workspace: Workspace) -> None:
     if _REFUSED not in workspace.notes:
         return
     source, reading, reason = workspace.notes[_REFUSED]
-    drawing.say(reason + " The data that were loaded before are still there." * bool(workspace.data), "refusal")
+    drawing.say(reason + (" The data that were loaded before are still there." if workspace.data else ""), "refusal")
 
     def again(**changes: object) -> None:
         _open(workspace, source, replace(reading, **changes))

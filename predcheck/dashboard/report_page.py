@@ -4,6 +4,8 @@ from functools import partial
 
 import streamlit as st
 
+from metrics import Progress
+from predcheck.analysis.core import Analysis
 from predcheck.dashboard import browsers, controls, drawing, opening
 from predcheck.dashboard.results_page import view_or_guidance
 from predcheck.dashboard.workspace import Workspace
@@ -11,6 +13,10 @@ from predcheck.options import settings_file
 from predcheck.reports import FORMATS, build_report, reproduce
 from predcheck.sections.view import View
 from predcheck.tables import Table
+
+
+def _written(analysis: Analysis, extension: str, progress: Progress | None) -> bytes:
+    return build_report(analysis.waiting(progress), extension)
 
 
 def _report(workspace: Workspace, view: View) -> None:
@@ -30,11 +36,7 @@ def _report(workspace: Workspace, view: View) -> None:
     controls.setting("individual_data", settings, workspace.set_options)
     if settings.threshold:
         controls.setting("threshold_explored", settings, workspace.set_options)
-    content = analysis.in_background(
-        ("report", extension, settings),
-        "Writing the report",
-        lambda progress: build_report(analysis.waiting(progress), extension),
-    )
+    content = view.in_background("Writing the report", _written, analysis, extension)
     st.download_button(
         "Download the report",
         partial(bytes, content or b""),

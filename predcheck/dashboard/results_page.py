@@ -11,11 +11,9 @@ from predcheck.dashboard.navigation import path_of, sections_of
 from predcheck.dashboard.workspace import Workspace
 from predcheck.options.conversion import with_options
 from predcheck.options.settings import OPTIONS, PER_MODEL, Settings, per_model
-from predcheck.samples.strata import is_training
 from predcheck.sections.blocks import Text
-from predcheck.sections.contents import Section
+from predcheck.sections.declaration import Section
 from predcheck.sections.groups import forest_metrics
-from predcheck.sections.selection import candidate_count
 from predcheck.sections.view import View
 
 
@@ -42,8 +40,8 @@ def _for_this_model(view: View, name: str, value: Any, shared: bool) -> tuple[An
 def _models_share_units(view: View) -> bool:
     if view.study.kind in ("continuous", "categorical"):
         return True
-    units = {(each.sample.prediction.scale, each.horizon) for each in view.models}
-    return len(units) == 1 and view.sample.prediction.is_probability
+    units = {(each.prediction.scale, each.horizon) for each in view.models}
+    return len(units) == 1 and view.prediction.is_probability
 
 
 def _chosen(workspace: Workspace, choice: dict[str, Any]) -> None:
@@ -61,22 +59,6 @@ def _chosen(workspace: Workspace, choice: dict[str, Any]) -> None:
         workspace.set_options(threshold=(), cut=checked.cut, threshold_explored=False)
     else:
         workspace.set_options(**{name: getattr(checked, name) for name in choice.keys() & {"prevalence", "top"}})
-
-
-def _is_relevant(name: str, section: Section, view: View) -> bool:
-    kind = view.study.kind
-    match name:
-        case "horizon":
-            return kind == "survival"
-        case "outcome_cut" | "parameters":
-            return kind == "continuous" and view.has("rmse") and (name != "parameters" or is_training(view.focus.part))
-        case "heritability":
-            return section.name == "liability" or view.has("pearson")
-        case "oe_width" | "slope_width":
-            return view.has("oe_ratio")
-        case "with_candidates":
-            return candidate_count(view) > 0
-    return True
 
 
 def _control(workspace: Workspace, name: str, view: View) -> None:
@@ -103,11 +85,9 @@ def _controls(workspace: Workspace, names: list[str], view: View) -> None:
 
 
 def _section(workspace: Workspace, section: Section, view: View) -> None:
-    asked, folded = (
-        [name for name in names if _is_relevant(name, section, view)] for names in (section.asks, section.controls)
-    )
-    if asked:
-        _controls(workspace, asked, view)
+    names = [option.name for option in section.controls(view)]
+    folded = [name for name in names if name not in section.is_about]
+    _controls(workspace, [name for name in section.is_about if name in names], view)
     with st.spinner("Computing…"):
         blocks = workspace.blocks(section, view)
     if view.focus.group is not None and section.name != "by_group":
@@ -123,7 +103,7 @@ def show(title: str) -> None:
     view = view_or_guidance(workspace)
     if view is None:
         return
-    sections = {section.title: section for section in sections_of(title) if section.applies(view)}
+    sections = {section.tab.title: section for section in sections_of(title) if section.applies(view)}
     if not sections:
         drawing.say("This page does not apply to these data.", "lead")
         st.page_link(path_of("Summary"), label="Go to the Summary", icon=":material/arrow_forward:")

@@ -31,8 +31,8 @@ def _selectors(workspace: Workspace, view: View, per_class: bool) -> None:
         each.focus.model: each.name + (f" (by time {each.horizon:g})" if each.horizon else "") for each in view.models
     }
     selector("Model", "model", models, "The model that the pages show. Compare shows all.")
-    selector("Trait", "trait", {trait: str(trait) for trait, _, _ in study.cells}, "Traits are never pooled.")
-    parts = {part: str(part) for trait, part, _ in study.cells if trait == focus.trait}
+    selector("Trait", "trait", {trait: str(trait) for trait in study.traits}, "Traits are never pooled.")
+    parts = {part: str(part) for part in study.parts_of(focus.trait)}
     selector("Part", "part", parts, "Test rows show how a model does on new data.", group=None, repeat=0)
     if len(groups := {each.group: str(each.group) for each in study.groups_of(focus)}) > 1:
 

@@ -15,7 +15,7 @@ from predcheck.proposal.revising import revised
 from predcheck.samples import Focus
 from predcheck.samples.sources import Data, Source
 from predcheck.sections.blocks import Block
-from predcheck.sections.contents import Section
+from predcheck.sections.declaration import Section
 from predcheck.sections.view import View
 from predcheck.tables import Table
 
@@ -104,7 +104,7 @@ class Workspace:
             repeat=focus.repeat if focus.repeat < len(study.cells[focus.cell]) else 0,
             target=focus.target if focus.target in study.targets else None,
         )
-        return View(analysis, focus)
+        return View(analysis, focus, min_per_mark=1)
 
     def blocks(self, section: Section, view: View) -> list[Block]:
         """Remembered once complete, so that a page seen before appears at once."""

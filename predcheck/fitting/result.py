@@ -16,7 +16,8 @@ from predcheck.fitting.families import Family
 from predcheck.fitting.model import Model
 from predcheck.fitting.recipe import Recipe
 from predcheck.fitting.splits import TEST, TRAIN, Split
-from predcheck.options.settings import FILE, OPTIONS, Settings
+from predcheck.options.declaration import Stage
+from predcheck.options.settings import OPTIONS, Settings
 from predcheck.samples.columns import Columns
 from predcheck.samples.sources import Data, Source
 from predcheck.samples.study import names_in
@@ -82,7 +83,7 @@ class Fit:
     def settings(self) -> Settings:
         """Those that evaluate `table`, whose files have already been read, joined and filtered."""
         chosen, has_parts = self._columns.settings, not self.split.has_folds
-        read = {o.name: o.default for o in OPTIONS.values() if o.group == FILE and o.name not in _ABOUT_CELLS}
+        read = {o.name: o.default for o in OPTIONS.values() if o.stage is Stage.READING and o.name not in _ABOUT_CELLS}
         only_ranks = chosen.kind == "survival" and chosen.for_model("horizon", 0) is None
         return replace(
             chosen,

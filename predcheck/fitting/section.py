@@ -82,7 +82,7 @@ def coefficient_table(fit: Fit) -> Grid:
 
 
 def fit_blocks(fit: Fit, progress: Progress | None = None) -> list[Block]:
-    view = View(fit.analysis.waiting(progress), fit.analysis.study.first_focus())
+    view = View(fit.analysis.waiting(progress), fit.analysis.study.first_focus(), min_per_mark=1)
     blocks = [*_answer(view), Text(_what_was_fitted(fit)), *(Text(doubt, "doubt") for doubt in fit.doubts)]
     notes = list(fit.notes)
     if fit.recipe.folds:

@@ -1,214 +1,345 @@
-"""Every choice that the user makes. The command line, the Python API, the forms and the settings file all read this.
-
-It imports nothing heavy, since `predcheck --help` needs it.
-"""
+"""Every option, declared once. The command line, the Python API, the forms and the settings file all read this."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
-KINDS = ("binary", "continuous", "survival", "categorical")
+from predcheck.options.declaration import BINARY, CATEGORICAL, CONTINUOUS, KINDS, SURVIVAL, Option, Stage, declarer
+
 SCALES = ("probability", "percent", "logit", "probit", "survival", "score", "reversed")
+AUTOMATIC = "none"
+"""On the command line, the entry of a per-model option for a model that has no value of its own."""
+
 _SEPARATORS = ("comma", "semicolon", "tab", "pipe", "spaces")
 _DECIMALS = ("point", "comma")
+_POSITIVE, _NOT_NEGATIVE = {"above": 0}, {"at_least": 0}
+_UNDER_ONE, _UP_TO_ONE = {"above": 0, "below": 1}, {"above": 0, "at_most": 1}
+_YES_OR_NO = {CONTINUOUS: "outcome_cut", SURVIVAL: "horizon"}
+_TABLES = ("summary", "compare")
+_AT_THRESHOLD = (*_TABLES, "explore", "decision")
+_OF_ALL_CLASSES = ((CATEGORICAL, "summary"), (CATEGORICAL, "compare"))
 
-
-@dataclass(frozen=True)
-class Option:
-    name: str
-    default: Any
-    group: str
-    label: str
-    """What the dashboard calls it."""
-    help: str
-    type: type = str
-    choices: tuple[str, ...] | None = None
-    is_column: bool = False
-
-    @property
-    def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
-
-    @property
-    def repeats(self) -> bool:
-        return isinstance(self.default, tuple)
-
-
-def _option(default: Any, group: str, label: str, help: str, kind: type = str, **more: Any) -> Any:
-    return field(default=default, metadata={"group": group, "label": label, "help": help, "type": kind, **more})
-
-
-def _column(default: Any, group: str, label: str, help: str) -> Any:
-    return _option(default, group, label, help, is_column=True)
-
-
-WHAT, ROWS, FILE, DECISION, GENETICS, INTERVALS, MORE = (
-    "outcome and predictions",
-    "groups and weights",
-    "reading files",
+_what = declarer("outcome and predictions", Stage.SAMPLE)
+_rows = declarer("groups and weights", Stage.SAMPLE, is_column=True)
+_file = declarer("reading files", Stage.READING)
+_decision = declarer("thresholds", Stage.METRIC, needs=_YES_OR_NO, skips=_OF_ALL_CLASSES)
+_required = declarer(
     "thresholds",
-    "selection and genetics",
-    "intervals",
-    "further analyses",
+    Stage.METRIC,
+    limits=_UNDER_ONE,
+    in_percent=True,
+    needs=_YES_OR_NO,
+    sections=(*_TABLES, "rule_in_out"),
+    skips=_OF_ALL_CLASSES,
+    on_pages=True,
 )
+_genetics = declarer("selection and genetics", Stage.METRIC, kinds=(CONTINUOUS,), on_pages=True)
+_intervals = declarer("intervals", Stage.METRIC)
+_more = declarer("further analyses", Stage.DISPLAY, on_pages=True)
+_width = declarer("further analyses", Stage.DISPLAY, kinds=(BINARY, SURVIVAL), sections=("sample_size",), on_pages=True)
+_RISKS = {BINARY: "probability", SURVIVAL: "probability"}
 
 
 @dataclass(frozen=True)
 class Settings:
-    """A tuple of scales, horizons, thresholds or parameters holds one for all predictions, or one for each."""
+    """A per-model option holds a tuple: one value for all predictions, or one for each."""
 
-    kind: str | None = _option(
-        None, WHAT, "Kind of outcome", "Yes or no, a measurement, a time to an event, or a class.", choices=KINDS
+    kind: str | None = _what(
+        None, "Kind of outcome", "Yes or no, a measurement, a time to an event, or a class.", choices=KINDS
     )
-    outcome: str | None = _column(None, WHAT, "Outcome", "What was observed; for a time to an event, the status.")
-    prediction: tuple[str, ...] = _column(
-        (), WHAT, "Predictions", "One column for each model. The first is the reference in comparisons."
+    outcome: str | None = _what(
+        None, "Outcome", "What was observed; for a time to an event, the status.", is_column=True
     )
-    scale: tuple[str | None, ...] = _option((), WHAT, "Scale", "What a prediction means.", choices=SCALES)
-    event: str | None = _option(None, WHAT, "Event", "The value of the outcome that is being predicted.")
-    censored: str | None = _option(
-        None, WHAT, "Censored", "The status of those last seen without any event. Other codes are competing events."
+    prediction: tuple[str, ...] = _what(
+        (), "Predictions", "One column for each model. The first is the reference in comparisons.", is_column=True
     )
-    time: str | None = _column(None, WHAT, "Follow-up time", "The time, or the date, of the event or last contact.")
-    entry: str | None = _column(None, WHAT, "Entry date", "The date on which follow-up began, if it ends with a date.")
-    time_unit: str = _option(
-        "days", WHAT, "Unit of time", "The unit for the time between two dates.", choices=("days", "months", "years")
+    scale: tuple[str | None, ...] = _what(
+        (), "Scale", "What a prediction means.", choices=SCALES, per_model=True, kinds=(BINARY, SURVIVAL)
     )
-    horizon: tuple[float | None, ...] = _option(
-        (), WHAT, "Horizon", "The time that a predicted risk refers to, in the units of the follow-up time.", float
+    event: str | None = _what(
+        None, "Event", "The value of the outcome that is being predicted.", kinds=(BINARY, SURVIVAL)
     )
-    classes: str | None = _option(None, WHAT, "Classes", "The class of each probability column, joined by commas.")
-    ordered: bool = _option(False, WHAT, "The classes are ordered", "The classes run from least to most.", bool)
-    liability_thresholds: str | None = _option(
+    censored: str | None = _what(
         None,
-        WHAT,
+        "Censored",
+        "The status of those last seen without any event. Other codes are competing events.",
+        kinds=(SURVIVAL,),
+    )
+    time: str | None = _what(
+        None,
+        "Follow-up time",
+        "The time, or the date, of the event or last contact.",
+        is_column=True,
+        kinds=(SURVIVAL,),
+    )
+    entry: str | None = _what(
+        None,
+        "Entry date",
+        "The date on which follow-up began, if it ends with a date.",
+        is_column=True,
+        kinds=(SURVIVAL,),
+    )
+    time_unit: str = _what(
+        "days",
+        "Unit of time",
+        "The unit for the time between two dates.",
+        choices=("days", "months", "years"),
+        kinds=(SURVIVAL,),
+        needs={SURVIVAL: "entry"},
+    )
+    horizon: tuple[float | None, ...] = _what(
+        (),
+        "Horizon",
+        "The time that a predicted risk refers to, in the units of the follow-up time.",
+        float,
+        limits=_POSITIVE,
+        per_model=True,
+        kinds=(SURVIVAL,),
+        skips=("over_time",),
+        on_pages=True,
+    )
+    classes: str | None = _what(
+        None, "Classes", "The class of each probability column, joined by commas.", kinds=(CATEGORICAL,)
+    )
+    ordered: bool = _what(
+        False,
+        "The classes are ordered",
+        "The classes run from least to most.",
+        bool,
+        kinds=(CATEGORICAL,),
+        sections=(*_TABLES, "classes", "by_group"),
+    )
+    liability_thresholds: str | None = _what(
+        None,
         "Liability thresholds",
         "Where each prediction is a liability (residual SD 1): the thresholds between classes, joined by commas.",
+        kinds=(CATEGORICAL,),
     )
-    whole: str | None = _column(
-        None, WHAT, "Whole-data breeding values", "For the LR method; the predictions are then those from partial data."
+    whole: str | None = _what(
+        None,
+        "Whole-data breeding values",
+        "For the LR method; the predictions are then those from partial data.",
+        is_column=True,
+        kinds=(CONTINUOUS,),
+        sections=(*_TABLES, "lr_method"),
     )
 
-    id: str | None = _column(None, ROWS, "ID", "Names individuals in lists and downloads.")
-    by: tuple[str, ...] = _column(
-        (), ROWS, "Groups", "Gives results for each centre, environment, fold or family too. Several are crossed."
+    id: str | None = _rows(None, "ID", "Names individuals in lists and downloads.")
+    by: tuple[str, ...] = _rows(
+        (),
+        "Groups",
+        "Gives results for each centre, environment, fold or family too. Several are crossed.",
+        sections=(*_TABLES, "select", "by_group"),
+        skips=tuple((kind, name) for kind in (BINARY, SURVIVAL, CATEGORICAL) for name in _TABLES),
     )
-    trait: str | None = _column(None, ROWS, "Trait", "Traits stacked in one file. They are never pooled.")
-    repeat: str | None = _column(None, ROWS, "Repeat", "Repeats of a cross-validation, scored apart and averaged.")
-    split: str | None = _column(None, ROWS, "Train/test split", "Each part is scored apart, and none are pooled.")
-    cluster: str | None = _column(
-        None, ROWS, "Cluster", "Rows that are not independent, such as one patient's or one family's."
+    trait: str | None = _rows(None, "Trait", "Traits stacked in one file. They are never pooled.")
+    repeat: str | None = _rows(None, "Repeat", "Repeats of a cross-validation, scored apart and averaged.")
+    split: str | None = _rows(None, "Train/test split", "Each part is scored apart, and none are pooled.")
+    cluster: str | None = _rows(
+        None, "Cluster", "Rows that are not independent, such as one patient's or one family's."
     )
-    weight: str | None = _column(None, ROWS, "Weight", "Sampling or reliability weights. Only their ratios matter.")
-    count: str | None = _column(None, ROWS, "Count", "Each row stands for this many identical rows.")
+    weight: str | None = _rows(None, "Weight", "Sampling or reliability weights. Only their ratios matter.")
+    count: str | None = _rows(None, "Count", "Each row stands for this many identical rows.")
 
-    on: str | None = _option(None, FILE, "Match rows on", "The ID column of both files, or FIRST=SECOND.")
-    where: tuple[str, ...] = _option((), FILE, "Keep only rows where", "COLUMN=VALUE: keep only these rows.")
-    missing: tuple[str, ...] = _option((), FILE, "Values that mean missing", "A code, such as -9, for no value.")
-    keep: tuple[str, ...] = _option((), FILE, "Values that are real", "A value that only looks like a missing code.")
-    date_order: str | None = _option(
-        None, FILE, "Order of dates", "Whether the day or the month comes first.", choices=("dmy", "mdy")
+    on: str | None = _file(None, "Match rows on", "The ID column of both files, or FIRST=SECOND.")
+    where: tuple[str, ...] = _file((), "Keep only rows where", "COLUMN=VALUE: keep only these rows.")
+    missing: tuple[str, ...] = _file((), "Values that mean missing", "A code, such as -9, for no value.")
+    keep: tuple[str, ...] = _file((), "Values that are real", "A value that only looks like a missing code.")
+    date_order: str | None = _file(
+        None,
+        "Order of dates",
+        "Whether the day or the month comes first.",
+        choices=("dmy", "mdy"),
+        kinds=(SURVIVAL,),
+        needs={SURVIVAL: "entry"},
     )
-    separator: str | None = _option(None, FILE, "Separator", "What stands between columns.", choices=_SEPARATORS)
-    decimal: str | None = _option(None, FILE, "Decimal mark", "The mark before decimals.", choices=_DECIMALS)
-    header_row: int | None = _option(None, FILE, "Header row", "The row of column names; 0 if there is none.", int)
-    sheet: str | None = _option(None, FILE, "Sheet", "The sheet of a workbook.")
-    join_separator: str | None = _option(
-        None, FILE, "Separator of the second file", "As for the first file.", choices=_SEPARATORS
+    separator: str | None = _file(None, "Separator", "What stands between columns.", choices=_SEPARATORS)
+    decimal: str | None = _file(None, "Decimal mark", "The mark before decimals.", choices=_DECIMALS)
+    header_row: int | None = _file(
+        None, "Header row", "The row of column names; 0 if there is none.", int, limits=_NOT_NEGATIVE
     )
-    join_decimal: str | None = _option(
-        None, FILE, "Decimal mark of the second file", "As for the first file.", choices=_DECIMALS
+    sheet: str | None = _file(None, "Sheet", "The sheet of a workbook.")
+    join_separator: str | None = _file(
+        None, "Separator of the second file", "As for the first file.", choices=_SEPARATORS
     )
-    join_header_row: int | None = _option(None, FILE, "Header row of the second file", "As for the first file.", int)
-    join_sheet: str | None = _option(None, FILE, "Sheet of the second file", "As for the first file.")
+    join_decimal: str | None = _file(
+        None, "Decimal mark of the second file", "As for the first file.", choices=_DECIMALS
+    )
+    join_header_row: int | None = _file(
+        None, "Header row of the second file", "As for the first file.", int, limits=_NOT_NEGATIVE
+    )
+    join_sheet: str | None = _file(None, "Sheet of the second file", "As for the first file.")
 
-    threshold: tuple[float | None, ...] = _option(
-        (), DECISION, "Threshold", "The cut on the prediction, in the column's own units.", float
+    threshold: tuple[float | None, ...] = _decision(
+        (),
+        "Threshold",
+        "The cut on the prediction, in the column's own units.",
+        float,
+        per_model=True,
+        sections=_AT_THRESHOLD,
     )
-    rule: str = _option(
+    rule: str = _decision(
         "ge",
-        DECISION,
         "Rule",
         "Whether a prediction at the threshold is flagged (ge) or not (gt).",
         choices=("ge", "gt"),
+        sections=(*_AT_THRESHOLD, "rule_in_out"),
+        on_pages=True,
     )
-    cut: str | None = _option(
+    cut: str | None = _decision(
         None,
-        DECISION,
         "Choose a cut",
         "Choose the threshold on these data: youden, event_rate, sensitivity=0.9, specificity=0.9, or cost=4 for a "
         "miss as bad as 4 false alarms.",
+        sections=_AT_THRESHOLD,
     )
-    threshold_explored: bool = _option(
+    threshold_explored: bool = _decision(
         False,
-        DECISION,
         "I chose the threshold after seeing these results",
         "Reports then say so, and do not present the threshold as given beforehand.",
         bool,
+        stage=Stage.DISPLAY,
+        sections=("explore",),
     )
-    outcome_cut: float | None = _option(
-        None, DECISION, "Cut on the outcome", "A measured outcome of this or more counts as the event.", float
-    )
-    min_sensitivity: float | None = _option(
+    outcome_cut: float | None = _decision(
         None,
-        DECISION,
-        "Sensitivity to rule out",
-        "A share, such as 0.95. Gives a rule-out cut and a partial AUC.",
+        "Cut on the outcome",
+        "A measured outcome of this or more counts as the event.",
         float,
+        kinds=(CONTINUOUS,),
+        needs={CONTINUOUS: "outcome"},
+        sections=(*_TABLES, "explore", "precision", "rule_in_out", "by_group"),
+        on_pages=True,
     )
-    min_specificity: float | None = _option(
-        None, DECISION, "Specificity to rule in", "A share, such as 0.95. Gives a rule-in cut and a partial AUC.", float
+    min_sensitivity: float | None = _required(
+        None, "Sensitivity to rule out", "Gives a rule-out cut and a partial AUC.", float
     )
-    prevalence: float | None = _option(
-        None, DECISION, "Prevalence", "The share of the population that has the event, such as 0.02.", float
+    min_specificity: float | None = _required(
+        None, "Specificity to rule in", "Gives a rule-in cut and a partial AUC.", float
+    )
+    prevalence: float | None = _required(
+        None,
+        "Prevalence",
+        "The share of the population that has the event.",
+        float,
+        sections=(*_TABLES, "liability", "explore"),
     )
 
-    top: float | None = _option(None, GENETICS, "Fraction selected", "The share that is kept, such as 0.1.", float)
-    lower_is_better: bool = _option(False, GENETICS, "Lower is better", "Select the lowest predictions.", bool)
-    with_candidates: bool = _option(
-        False, GENETICS, "Include candidates without a phenotype", "They compete for places in the list.", bool
+    top: float | None = _genetics(
+        None,
+        "Fraction selected",
+        "The share that is kept.",
+        float,
+        limits=_UP_TO_ONE,
+        in_percent=True,
+        sections=(*_TABLES, "select", "rankings"),
     )
-    heritability: float | None = _option(None, GENETICS, "Heritability", "The trait's h², from 0 to 1.", float)
-    heritability_scale: str = _option(
+    lower_is_better: bool = _genetics(
+        False, "Lower is better", "Select the lowest predictions.", bool, sections=(*_TABLES, "select", "rankings")
+    )
+    with_candidates: bool = _genetics(
+        False,
+        "Include candidates without a phenotype",
+        "They compete for places in the list.",
+        bool,
+        stage=Stage.DISPLAY,
+        sections=("select",),
+    )
+    heritability: float | None = _genetics(
+        None,
+        "Heritability",
+        "The trait's h², from 0 to 1.",
+        float,
+        limits=_UP_TO_ONE,
+        kinds=(BINARY, CONTINUOUS),
+        needs={BINARY: "prevalence", CONTINUOUS: "outcome"},
+        sections=(*_TABLES, "liability", "by_group"),
+        skips=((BINARY, "by_group"),),
+    )
+    heritability_scale: str = _genetics(
         "liability",
-        GENETICS,
         "Scale of the heritability",
         "For a yes-or-no trait: whether h² was estimated for the liability, or for the observed 0s and 1s.",
         choices=("liability", "observed"),
+        kinds=(BINARY,),
+        needs={BINARY: "heritability"},
+        sections=(*_TABLES, "liability"),
     )
-    genetic_variance: float | None = _option(
-        None, GENETICS, "Genetic variance", "Among the validation individuals, for the LR accuracy.", float
+    genetic_variance: float | None = _genetics(
+        None,
+        "Genetic variance",
+        "Among the validation individuals, for the LR accuracy.",
+        float,
+        limits=_POSITIVE,
+        needs={CONTINUOUS: "whole"},
+        sections=(*_TABLES, "lr_method"),
     )
 
-    level: float = _option(0.95, INTERVALS, "Confidence level", "Of every interval.", float)
-    resamples: int = _option(2000, INTERVALS, "Resamples", "Of the bootstrap; 0 leaves out what needs it.", int)
-    seed: int = _option(1, INTERVALS, "Seed", "The same seed gives the same resamples.", int)
-
-    parameters: tuple[int | None, ...] = _option(
-        (), MORE, "Coefficients fitted", "For the residual SD of the training rows.", int
+    level: float = _intervals(0.95, "Confidence level", "Of every interval.", float, limits=_UNDER_ONE, in_percent=True)
+    resamples: int = _intervals(
+        2000,
+        "Resamples",
+        "Of the bootstrap; 0 leaves out what needs it.",
+        int,
+        limits={"at_least": 0, "at_most": 100_000},
     )
-    recalibrate: str = _option(
+    seed: int = _intervals(1, "Seed", "The same seed gives the same resamples.", int, limits=_NOT_NEGATIVE)
+
+    parameters: tuple[int | None, ...] = _more(
+        (),
+        "Coefficients fitted",
+        "For the residual SD of the training rows.",
+        int,
+        stage=Stage.METRIC,
+        limits=_NOT_NEGATIVE,
+        per_model=True,
+        kinds=(CONTINUOUS,),
+        needs={CONTINUOUS: "training"},
+        sections=_TABLES,
+    )
+    recalibrate: str = _more(
         "intercept",
-        MORE,
         "What to update",
         "Recalibrate the intercept alone, or the slope too.",
         choices=("intercept", "slope"),
+        kinds=(BINARY,),
+        needs=_RISKS,
+        sections=("recalibrate",),
     )
-    auc_width: float = _option(0.1, MORE, "Width for the AUC", "The width wanted for its interval.", float)
-    oe_width: float = _option(0.2, MORE, "Width for O/E", "The width wanted for its interval.", float)
-    slope_width: float = _option(0.3, MORE, "Width for the slope", "The width wanted for its interval.", float)
-    group_metric: str | None = _option(None, MORE, "Metric", "The metric that the forest plot of groups shows.")
-    individual_data: bool = _option(
-        False, MORE, "Include individual data", "Reports then hold IDs and a point for each individual.", bool
+    auc_width: float = _width(0.1, "Width for the AUC", "The width wanted for its interval.", float, limits=_UNDER_ONE)
+    oe_width: float = _width(
+        0.2, "Width for O/E", "The width wanted for its interval.", float, limits=_POSITIVE, needs=_RISKS
+    )
+    slope_width: float = _width(
+        0.3, "Width for the slope", "The width wanted for its interval.", float, limits=_POSITIVE, needs=_RISKS
+    )
+    group_metric: str | None = _more(
+        None,
+        "Metric",
+        "The metric that the forest plot of groups shows.",
+        needs=dict.fromkeys(KINDS, "by"),
+        sections=("by_group",),
+    )
+    individual_data: bool = _more(
+        False, "Include individual data", "Reports then hold IDs and a point for each individual.", bool, sections=()
     )
 
     def for_model(self, name: str, model: int) -> Any:
-        """One model's entry of a setting that holds one for all or one for each."""
+        """The value of any option for one model."""
         values = getattr(self, name)
+        if not OPTIONS[name].per_model:
+            return values
         return values[model if len(values) > 1 else 0] if values else None
 
-    def values_in(self, *groups: str) -> tuple[Any, ...]:
-        return tuple(getattr(self, option.name) for option in OPTIONS.values() if option.group in groups)
+    def with_value(self, name: str, value: Any, model: int) -> "Settings":
+        """With a per-model option changed for one model alone."""
+        values = [value if each == model else self.for_model(name, each) for each in range(len(self.prediction))]
+        changes: dict[str, Any] = {name: per_model(values)}
+        return replace(self, **changes)
+
+    def up_to(self, stage: Stage) -> "Settings":
+        """All that the work of this stage may read."""
+        return Settings(**{option.name: value for option, value in self.changed() if option.stage <= stage})
 
     def columns(self) -> set[str]:
         """Every column that has a role."""
@@ -228,6 +359,7 @@ def per_model(values: list[Any]) -> tuple[Any, ...]:
 
 
 OPTIONS = {each.name: Option(each.name, each.default, **each.metadata) for each in fields(Settings)}
+PER_MODEL = tuple(name for name, option in OPTIONS.items() if option.per_model)
 LABELS = {name: option.label for name, option in OPTIONS.items()} | {
     "join": "Add a second file",
     "predictors": "Predictors",
@@ -238,6 +370,3 @@ LABELS = {name: option.label for name, option in OPTIONS.items()} | {
     "train": "Training rows have",
 }
 """What the dashboard calls each option that a message can name."""
-PER_MODEL = ("scale", "horizon", "threshold", "parameters")
-AUTOMATIC = "none"
-"""On the command line, the entry of a per-model option for a model that has no value of its own."""

@@ -6,10 +6,12 @@ from typing import Any
 
 from metrics import InputError
 from predcheck.options.conversion import with_options
-from predcheck.options.settings import FILE, OPTIONS, PER_MODEL, Settings
+from predcheck.options.declaration import Stage
+from predcheck.options.settings import PER_MODEL, Settings
 from predcheck.samples.sources import Data
 from predcheck.tables import Table
 from predcheck.tables.filtering import split_filter
+from predcheck.text.messages import Message, Named
 
 FORMAT, VERSION = "predcheck settings", 1
 _OTHER_DATA = "These settings were saved with other data."
@@ -66,23 +68,25 @@ class Saved:
             if data.digest(settings) == self.digest:
                 return settings, []
         except InputError:
-            dropped = [option.name for option, _ in settings.changed() if option.group == FILE and not option.repeats]
+            dropped = [
+                option.name for option, _ in settings.changed() if option.stage is Stage.READING and not option.repeats
+            ]
             dropped = [name for name in dropped if name != "on"]
             settings = with_options(settings, dict.fromkeys(dropped))
         if data.second is None and settings.on:
             settings, dropped = replace(settings, on=None), [*dropped, "on"]
         files = data.tables(settings)
         where = tuple(text for text in settings.where if any(file.has(split_filter(text)[0]) for file in files))
-        settings, dropped = replace(settings, where=where), dropped + ["where"] * (where != settings.where)
+        settings, dropped = replace(settings, where=where), dropped if where == settings.where else [*dropped, "where"]
         changes = without_absent_columns(settings, data.load(settings).table)
         dropped += [name for name in changes if name not in PER_MODEL]
-        unused = (
-            f" Not applied, or only in part: {', '.join(OPTIONS[name].flag for name in dropped)}." if dropped else ""
-        )
+        unused = Message(*[part for name in dropped for part in (", ", Named(name))][1:])
         lost = [name for name, value in changes.items() if not value]
         kept = {name for gone in lost for name in (gone, *_GOES_WITH.get(gone, ()))}
         fitted = replace(settings, **changes | {name: getattr(current, name) for name in kept})
-        return fitted, [_OTHER_DATA + (unused or " All of them were applied.")]
+        return fitted, [
+            _OTHER_DATA + (" Not applied, or only in part: " + unused + "." if dropped else " All of them were applied.")
+        ]
 
 
 def without_absent_columns(settings: Settings, table: Table) -> dict[str, Any]:

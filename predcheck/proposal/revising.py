@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from predcheck.options.conversion import with_options
-from predcheck.options.settings import FILE, OPTIONS, PER_MODEL, Settings, per_model
+from predcheck.options.declaration import Stage
+from predcheck.options.settings import OPTIONS, PER_MODEL, Settings, per_model
 from predcheck.options.settings_file import without_absent_columns
 from predcheck.proposal import propose
 from predcheck.tables import Table
@@ -14,11 +15,6 @@ _PREDICTED = ("prediction", "whole")
 _FOLLOWS_OUTCOME = ("kind", "event", "censored", "time", "entry", *_PREDICTED)
 _FOLLOWS_TABLE = ("outcome", "id", "cluster", "split", "trait", "repeat", "by", *_FOLLOWS_OUTCOME)
 _THRESHOLD = ("threshold", "cut", "threshold_explored")
-_ONLY_FOR = {
-    "survival": ("time", "entry", "horizon"),
-    "categorical": ("classes", "ordered", "liability_thresholds"),
-    "continuous": ("whole", "top", "lower_is_better", "genetic_variance", "parameters", "outcome_cut"),
-}
 
 
 def _reset(settings: Settings, names: Any) -> Settings:
@@ -44,9 +40,9 @@ def revised(
     """`chosen` names the settings that the user has set, and is kept up to date."""
     new = _with_models(replace(old, **changes), old)
     if new.outcome != old.outcome or new.kind != old.kind:
-        chosen.difference_update(
-            ["kind", "event", "censored"], ["prediction"] * ("categorical" in (old.kind, new.kind))
-        )
+        chosen.difference_update(["kind", "event", "censored"])
+        if "categorical" in (old.kind, new.kind):
+            chosen.discard("prediction")
         new = _reset(new, ("scale", "classes", "outcome_cut"))
     chosen.update(changes)
     table = table_for(new)
@@ -54,7 +50,7 @@ def revised(
         return new
     absent = without_absent_columns(new, table)
     chosen.difference_update(absent)
-    new_table = any(OPTIONS[name].group == FILE for name in changes)
+    new_table = any(OPTIONS[name].stage is Stage.READING for name in changes)
     again = _FOLLOWS_TABLE if new_table else _FOLLOWS_OUTCOME if changes.keys() & {"outcome", "kind"} else ()
     new = replace(new, **absent)
     if again or changes.keys() & {"prediction", "time", "entry"}:
@@ -64,7 +60,7 @@ def revised(
     new = replace(new, kind="continuous") if new.whole and new.kind is None else new
     if "scale" in changes or (new.outcome, new.kind, new.event) != (old.outcome, old.kind, old.event):
         new = _reset(new, _THRESHOLD)
-    return _reset(new, (name for kind, names in _ONLY_FOR.items() if kind != new.kind for name in names))
+    return _reset(new, (name for name, option in OPTIONS.items() if (new.kind or "binary") not in option.kinds))
 
 
 def _proposed_again(table: Table, settings: Settings, stale: set[str], chosen: set[str], roles: bool) -> Settings:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from metrics import InputError
 from predcheck.analysis.core import Analysis
+from predcheck.analysis.privacy import privacy_sentence
 from predcheck.options.settings import Settings
-from predcheck.reports.privacy import privacy_sentence
 from predcheck.reports.progress import Stages
 
 
@@ -69,8 +69,8 @@ def _format(extension: str) -> Format:
 
 
 def build_report(analysis: Analysis, extension: str) -> bytes:
-    """Made in memory. `analysis.progress` hears the share of the whole that is done, and may raise to cancel."""
-    writer, stages = import_module(f"{__name__}.{_format(extension).writer}"), Stages(analysis.progress)
+    """Made in memory. The analysis's `progress` hears the share of the whole that is done, and may raise to cancel."""
+    writer, stages = import_module(f"{__name__}.{_format(extension).writer}"), Stages(analysis.scheduler.progress)
     content: bytes = writer.build(analysis.waiting(stages.within), stages)
     stages.finish()
     return content

@@ -1,15 +1,17 @@
 """Which of the dashboard's sections a report holds, and for which models, traits, parts and classes."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from predcheck.analysis.core import Analysis
-from predcheck.reports.privacy import groups_are_ids, smallest_group
+from predcheck.analysis.privacy import smallest_group
+from predcheck.analysis.subject import Subject
 from predcheck.reports.progress import Stages
 from predcheck.samples import Focus
 from predcheck.samples.strata import is_training
 from predcheck.sections.blocks import Block, Grid, Text
-from predcheck.sections.contents import SECTIONS, Section
+from predcheck.sections.contents import SECTIONS
+from predcheck.sections.declaration import Section
 from predcheck.sections.view import View
 
 
@@ -20,50 +22,6 @@ class Chapter:
     level: int = 1
     subject: str = ""
     """The model, class, trait and part that its tables and figures are about, where there are several."""
-
-
-def _set_up(*names: str) -> Callable[[View], bool]:
-    return lambda view: any(option.name in names for option, _ in view.settings.changed())
-
-
-def _always(_: View) -> bool:
-    return True
-
-
-def _is(*kinds: str) -> Callable[[View], bool]:
-    return lambda view: view.study.kind in kinds
-
-
-_has_threshold = _set_up("threshold", "cut")
-
-
-def _explores(view: View) -> bool:
-    """Cumulative cuts of ordered classes get a slider of their own only where there is a threshold to judge."""
-    is_cumulative = view.focus.target and view.focus.target.and_above
-    return view.analysis.has_threshold_metrics(view.focus) and (not is_cumulative or _has_threshold(view))
-
-
-# In the report's order: each section's heading, and when it is worth its pages besides applying to the data.
-_WANTED: dict[str, tuple[str, Callable[[View], bool]]] = {
-    "summary": ("Main results", _always),
-    "classes": ("Classes", _always),
-    "lr_method": ("LR method", _always),
-    "c_index": ("Concordance and risk groups", _is("survival")),
-    "over_time": ("Ranking over time", _always),
-    "errors": ("Residuals", _is("continuous")),
-    "select": ("Selection", _always),
-    "explore": ("ROC curve and threshold", _explores),
-    "rule_in_out": ("Ruling out and ruling in", _set_up("min_sensitivity", "min_specificity")),
-    "precision": ("Precision and recall", _is("binary")),
-    "curve": ("Calibration", lambda view: view.has("oe_ratio")),
-    "decision": ("Net benefit", lambda view: not view.study.classes or _has_threshold(view)),
-    "liability": ("Liability scale", _set_up("prevalence")),
-    "compare": ("Comparison of models", _always),
-    "rankings": ("Agreement of rankings", _always),
-    "by_group": ("Groups", lambda view: not groups_are_ids(view.settings)),
-    "recalibrate": ("Recalibration", _set_up("recalibrate")),
-    "sample_size": ("Sample size", _set_up("auc_width", "oe_width", "slope_width")),
-}
 
 
 def strata(analysis: Analysis) -> list[View]:
@@ -78,7 +36,7 @@ def strata(analysis: Analysis) -> list[View]:
     ]
 
 
-def place_of(view: View) -> str:
+def place_of(view: Subject) -> str:
     trait, part = view.focus.trait, view.focus.part
     return ", ".join(filter(None, (trait and f"trait '{trait}'", part and f"'{part}' rows")))
 
@@ -97,7 +55,7 @@ def views_for(name: str, stratum: View) -> list[View]:
         for model in (stratum.models if section.per_model else [stratum])
         for target in (targets if section.per_class and targets else [None])
     ]
-    return [view for view in views if section.applies(view) and _WANTED[name][1](view)]
+    return [view for view in views if section.applies(view) and section.in_reports.when(view)]
 
 
 def _wording(block: Block) -> Hashable:
@@ -116,7 +74,8 @@ def _summaries(views: list[View], earlier: list[Chapter]) -> list[Block]:
     withheld = Text(
         f"Curves and plots are left out, since there are fewer than {views[0].min_per_mark} individuals.", "aside"
     )
-    return [blocks[position] for position in sorted(last.values())] + [withheld] * _is_too_small(views[0])
+    kept = [blocks[position] for position in sorted(last.values())]
+    return [*kept, withheld] if _is_too_small(views[0]) else kept
 
 
 def _name_of(view: View, section: Section) -> str:
@@ -133,18 +92,21 @@ def _section_chapters(name: str, stratum: View, level: int) -> Iterator[Chapter]
     for view in views:
         own = _name_of(view, section)
         if own and view is views[0]:
-            yield Chapter(_WANTED[name][0], level=level)
+            yield Chapter(section.in_reports.heading, level=level)
         subject = ", ".join(filter(None, (own, place)))
-        yield Chapter(_capitalised(own) or _WANTED[name][0], section.blocks(view), level + bool(own), subject)
+        yield Chapter(_capitalised(own) or section.in_reports.heading, section.blocks(view), level + bool(own), subject)
 
 
 def result_chapters(analysis: Analysis, stages: Stages, until: float) -> list[Chapter]:
     views, chapters = strata(analysis), list[Chapter]()
-    several = len(views) > 1
-    for stratum, name in stages.each([(view, name) for view in views for name in _WANTED], until):
-        if name != "summary":
-            chapters.extend(_section_chapters(name, stratum, 1 + several))
+    level = 2 if len(views) > 1 else 1
+    in_order = sorted(SECTIONS.values(), key=lambda section: section.in_reports.position)
+    for stratum, section in stages.each([(view, section) for view in views for section in in_order], until):
+        if section.name != "summary":
+            chapters.extend(_section_chapters(section.name, stratum, level))
             continue
         place, blocks = place_of(stratum), _summaries(stratum.models, chapters)
-        chapters += [Chapter(_capitalised(place))] * several + [Chapter(_WANTED[name][0], blocks, 1 + several, place)]
+        if level > 1:
+            chapters.append(Chapter(_capitalised(place)))
+        chapters.append(Chapter(section.in_reports.heading, blocks, level, place))
     return chapters

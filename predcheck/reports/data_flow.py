@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from predcheck.analysis import notes
 from predcheck.analysis.core import Analysis
-from predcheck.analysis.results import size_of
+from predcheck.analysis.privacy import shown_settings
+from predcheck.analysis.subject import Subject
 from predcheck.reports.chapters import place_of
-from predcheck.reports.privacy import shown_settings
 from predcheck.samples import Focus
 from predcheck.sections.blocks import Block, Grid, Text, frame
-from predcheck.sections.view import View
 from predcheck.text import wording
 
 
@@ -21,10 +20,9 @@ def _steps(analysis: Analysis) -> Iterator[tuple[str, float]]:
     if joined and settings.on:
         for status, ids in joined.account()["status"].value_counts(sort=False).items():
             yield f"IDs {status}", int(ids)
-    narrowing = ["joining the files"] * bool(joined)
-    narrowing += [f"keeping only {wording.listing(settings.where)}"] * bool(settings.where)
-    if narrowing:
-        yield f"Rows after {' and '.join(narrowing)}", len(study.table)
+    narrowing = [joined and "joining the files", settings.where and f"keeping only {wording.listing(settings.where)}"]
+    if any(narrowing):
+        yield f"Rows after {' and '.join(each for each in narrowing if each)}", len(study.table)
     for each in study.left_out:
         yield f"Rows left out: {each.reason}", len(each.rows)
     yield "Rows analysed", len(study.used)
@@ -32,17 +30,16 @@ def _steps(analysis: Analysis) -> Iterator[tuple[str, float]]:
 
 def _sizes(analysis: Analysis) -> Iterator[tuple[str, float]]:
     study, settings = analysis.study, analysis.settings
-    horizons = {analysis.horizon(model): model for model in range(len(study.models))}
     for cell in (cell for cell in study.cells if cell[2] is None):
-        view = View(analysis, Focus(0, *cell))
+        view = Subject(analysis, Focus(0, *cell))
         place = f" ({place_of(view)})" if place_of(view) else ""
         if place or settings.count or settings.repeat:
-            each = " in each repeat" * bool(settings.repeat)
-            yield f"{'Records' if settings.cluster else 'Individuals'}{each}{place}", size_of(analysis, view.focus)[0]
+            each = " in each repeat" if settings.repeat else ""
+            yield f"{'Records' if settings.cluster else 'Individuals'}{each}{place}", view.size[0]
         if settings.cluster:
             yield f"Clusters in '{settings.cluster}'{place}", view.sample.design.units
-        for horizon, model in horizons.items():
-            if (events := size_of(analysis, view.at(model=model).focus)[1]) is not None:
+        for horizon, model in {model.horizon: model for model in view.models}.items():
+            if (events := model.size[1]) is not None:
                 yield f"With the event{f' by time {horizon:g}' if horizon else ''}{place}", events
 
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from predcheck.analysis import results
 from predcheck.analysis.core import Analysis
-from predcheck.reports.privacy import groups_are_ids, smallest_group
+from predcheck.analysis.privacy import groups_are_ids, smallest_group
 from predcheck.reports.progress import Stages
 from predcheck.text.spreadsheet import to_csv
 
@@ -16,7 +16,7 @@ def _without_small_groups(analysis: Analysis, rows: list[dict[str, Any]], column
     min_per_mark, are_ids = smallest_group(analysis.settings), groups_are_ids(analysis.settings)
     kept = [row for row in rows if row["group"] is None or (row["n"] >= min_per_mark and not are_ids)]
     if len(kept) < len(rows):
-        note = f"Groups of fewer than {min_per_mark} individuals are listed only with --individual-data."
+        note = f"Groups of fewer than {min_per_mark} individuals are listed only in reports with individual data."
         kept.append(dict.fromkeys(columns) | {"note": note})
     return results.as_frame(kept, columns)
 

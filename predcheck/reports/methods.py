@@ -5,26 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from importlib.metadata import PackageNotFoundError, version
 
-from metrics import CATALOGUE, Metric
+from metrics import CATALOGUE, TOPICS, Metric
 from metrics.binary import CELLS
-from predcheck.analysis.core import Analysis, Request
+from predcheck.analysis.core import Analysis
+from predcheck.analysis.estimates import Request, estimates
 from predcheck.analysis.notes import rule_sign
+from predcheck.analysis.subject import requests_for
 from predcheck.reports.chapters import place_of, strata, views_for
 from predcheck.samples.predictions import MEANINGS
 from predcheck.sections.selection import STARTING_TOP
 from predcheck.sections.threshold import event_phrase, threshold_origin
-from predcheck.sections.view import View
 from predcheck.text import wording
 
-_LEAD_INS = {
-    "discrimination": "Ranking (discrimination) was measured by",
-    "calibration": "Calibration was assessed by",
-    "overall": "Overall performance was measured by",
-    "threshold": "Classification was described by",
-    "selection": "Selection was judged by",
-    "liability": "Effect size was expressed as",
-    "lr": "Partial and whole breeding values were compared by",
-}
 _DESCRIBE_THE_SAMPLE = (*CELLS, "event_rate", "observed_risk")
 _COMMON_WORD = re.compile(r"(?!Brier|Matthews)[A-Z][a-z]+(?= |$)")
 _MOST_NAMED = 5
@@ -82,25 +74,26 @@ class Methods:
         study, settings, first = self._analysis.study, self._settings, self._strata[0]
         models = _all_of(map(_named, study.models))
         if study.kind == "continuous":
-            targets = [f"the measured outcome '{settings.outcome}'"] * bool(settings.outcome)
-            targets += [f"breeding values from the whole data ('{settings.whole}')"] * bool(settings.whole)
+            measured = settings.outcome and f"the measured outcome '{settings.outcome}'"
+            whole = settings.whole and f"breeding values from the whole data ('{settings.whole}')"
+            targets = filter(None, (measured, whole))
             yield f"The predictions in {models} were evaluated against {_all_of(targets)}."
             return
         if study.kind == "categorical":
-            classes = f"{len(study.classes)} {'ordered ' * first.sample.ordered}classes"
+            classes = f"{len(study.classes)} {'ordered classes' if study.is_ordered else 'classes'}"
             yield f"The predictions in {models} were evaluated against '{settings.outcome}', an outcome in {classes}."
             yield "Each class was also evaluated against all the others."
             return
         meanings = defaultdict(list)
         for model in first.models:
             by = f", by time {model.horizon:g}" if model.horizon else ""
-            meanings[MEANINGS[self._analysis.scale(model.focus.model)] + by].append(f"'{model.name}'")
+            meanings[MEANINGS[model.prediction.scale] + by].append(f"'{model.name}'")
         read = "; ".join(f"{_all_of(names)} as {meaning}" for meaning, names in meanings.items())
         yield f"The event was '{settings.outcome}' = '{study.event}'. The predictions were read as follows: {read}."
         if study.kind == "survival":
             unit = f"in {settings.time_unit} from '{settings.entry}' to" if settings.entry else "in the units of"
             yield f"Follow-up time was measured {unit} '{settings.time}'."
-            if first.sample.competing:
+            if first.followed.competing:
                 yield "Competing events were allowed for: observed risks are Aalen-Johansen estimates."
             else:
                 yield "Observed risks are Kaplan-Meier estimates."
@@ -136,15 +129,15 @@ class Methods:
     def _measures(self) -> Iterator[str]:
         used = (metric for view in self._views for metric in view.metrics.values())
         metrics = [metric for metric in dict.fromkeys(used) if metric.key not in _DESCRIBE_THE_SAMPLE]
-        for topic, lead_in in _LEAD_INS.items():
+        for name, topic in TOPICS.items():
             by_reference: dict[str, list[str]] = defaultdict(list)
             for metric in metrics:
-                if metric.topic == topic:
+                if metric.topic == name:
                     by_reference[metric.reference].append(_in_a_sentence(metric))
             for reference, names in by_reference.items():
                 names[-1] += self._cite(reference)
             if by_reference:
-                yield f"{lead_in} {_all_of(name for names in by_reference.values() for name in names)}."
+                yield f"{topic.lead_in} {_all_of(name for names in by_reference.values() for name in names)}."
         if "decision_curve" in self._shown:
             reference = self._cite(CATALOGUE["binary", "net_benefit"].reference)
             yield f"The value of acting on the predictions was assessed by decision curve analysis{reference}."
@@ -155,9 +148,9 @@ class Methods:
         views = [view for stratum in self._strata for view in views_for("explore", stratum)]
         origins, rules = [], defaultdict(list)
         for view in views:
-            if (threshold := self._analysis.given(view.focus).threshold) is not None:
+            if (threshold := view.given.threshold) is not None:
                 origins.append(threshold_origin(view))
-                rule = f"'{view.name}' {rule_sign(self._analysis, view.focus)} {wording.exact(threshold)}"
+                rule = f"'{view.name}' {rule_sign(view)} {wording.exact(threshold)}"
                 target = event_phrase(view) if view.focus.target else None
                 rules[rule].append(", ".join(filter(None, (target, place_of(view)))))
         if views and self._analysis.study.kind == "continuous":
@@ -186,7 +179,7 @@ class Methods:
             direction = "lowest" if settings.lower_is_better else "highest"
             yield f"Selection kept the {100 * (settings.top or STARTING_TOP):g}% with the {direction} predictions."
         needed = {need for view in self._views for metric in view.metrics.values() for need in metric.needs}
-        scale = f" on the {settings.heritability_scale} scale" * (self._analysis.study.kind == "binary")
+        scale = f" on the {settings.heritability_scale} scale" if self._analysis.study.kind == "binary" else ""
         assumptions = {
             "prevalence": "a population prevalence of {:g}",
             "heritability": "a heritability of {:g}" + scale,
@@ -196,7 +189,7 @@ class Methods:
             yield f"The analysis took as known {_all_of(assumed)}."
 
     def _by_method(self, requests: list[Request]) -> dict[str, list[Metric]]:
-        found = self._analysis.estimates(requests)
+        found = estimates(self._analysis, requests)
         metrics = defaultdict(list)
         for request, estimate in zip(requests, found, strict=True):
             if estimate.method:
@@ -205,14 +198,16 @@ class Methods:
 
     def _uncertainty(self) -> Iterator[str]:
         analysis, settings = self._analysis, self._settings
-        singles = self._by_method([Request(m, view.focus) for view in self._views for m in view.metrics.values()])
-        pairs = [each for view in self._views if not view.focus.target for each in analysis.comparisons(view.focus)]
+        singles = self._by_method(requests_for(self._views))
+        pairs = [each for view in self._views if not view.focus.target for each in view.comparisons()]
         paired = self._by_method(pairs)
         if singles:
             yield f"Intervals are {100 * settings.level:g}% confidence intervals, by these methods: {_listed(singles)}."
             yield "Where one was computed on a transformed scale, the table of all results names it."
         if paired:
-            references = _all_of(_named(View(analysis, each.sides[1]).name) for each in pairs)
+            references = _all_of(
+                _named(analysis.study.titles[each.reference.focus.model]) for each in pairs if each.reference
+            )
             yield f"Models were compared with {references} on the same rows: {_listed(paired)}."
             yield "P-values are two-sided and are not adjusted for multiple testing."
         if any("bootstrap" in method for method in (*singles, *paired)) or "optimism" in self._shown:

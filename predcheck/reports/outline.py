@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from predcheck.analysis.core import Analysis
+from predcheck.analysis.privacy import privacy_sentence, shown_settings
 from predcheck.reports import checklists
 from predcheck.reports.chapters import Chapter, result_chapters, strata
 from predcheck.reports.data_flow import data_flow
 from predcheck.reports.methods import Methods, software
-from predcheck.reports.privacy import privacy_sentence, shown_settings
 from predcheck.reports.progress import Stages
 from predcheck.reports.reproduce import command_line, python_call
 from predcheck.reports.tooltips import glossary
@@ -90,7 +90,7 @@ class Outline:
                 [row[0], *row[:-1][start : start + _MOST_MODELS], row[-1]] if len(row) > 1 else row
                 for row in (grid.header, *grid.rows)
             )
-            yield replace(grid, title=title + ", continued" * (start > 1), header=header, rows=rows)
+            yield replace(grid, title=f"{title}, continued" if start > 1 else title, header=header, rows=rows)
 
     def pointer_to(self, download: Download) -> Text:
         return Text(f"{download.title}: see {self.labels[download]} in the Excel or ZIP report.", "aside")

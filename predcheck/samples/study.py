@@ -3,11 +3,10 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os.path import commonprefix
-from typing import Any
 
 import numpy as np
 
-from metrics import COMPETING, Design, InputError, Ints, Prediction, Ranked, Sample
+from metrics import COMPETING, Design, InputError, Ints, Prediction, Ranked
 from metrics.binary import BinarySample
 from metrics.categorical import CategoricalSample
 from metrics.continuous import ContinuousSample
@@ -22,6 +21,7 @@ from predcheck.tables import Table, split_on
 from predcheck.text.messages import naming
 
 _MOST_INDIVIDUALS = 1e15
+AnySample = BinarySample | ContinuousSample | SurvivalSample | CategoricalSample
 
 
 @dataclass(frozen=True)
@@ -55,14 +55,14 @@ class Study:
     def __init__(self, loaded: Loaded, settings: Settings) -> None:
         self.loaded, self.table, self.settings = loaded, loaded.table, settings
         self.models = settings.prediction
-        self.memory: dict[Any, Any] = {}
-        """Results computed from these samples, by all that they depend on."""
         self.event: str | None = None
         self.status_roles: dict[str, int] = {}
         self.classes: list[str] = []
         if settings.outcome is None and settings.whole is None:
             raise InputError(naming("Name the column of observed outcomes with {outcome}."))
         self.kind = outcomes.kind_of(self.table, settings)
+        self.is_ordered = settings.ordered or bool(settings.liability_thresholds)
+        self.has_proportions = self.kind == "categorical" and not self.table.has(settings.outcome or "")
 
         columns = Columns(self.table, settings)
         samples = self._read_samples(columns)
@@ -84,13 +84,17 @@ class Study:
 
         trait, part, self.groups, repeat = (Factor(labels, self.used, option) for option, labels in factors.items())
         self.cells = partition(trait, part, self.groups, repeat)
+        self._parts: dict[str | None, list[str | None]] = {}
+        for trait_name, part_name, group in self.cells:
+            if group is None:
+                self._parts.setdefault(trait_name, []).append(part_name)
         samples = [replace(sample, design=design) for sample in samples]
         if len(self.used) < len(self.table):
             samples = [sample.subset(self.used) for sample in samples]
         self._all_rows = [self._completed(sample) for sample in samples]
-        self._samples: dict[Focus, Sample] = {}
+        self._samples: dict[Focus, AnySample] = {}
 
-    def _read_samples(self, columns: Columns) -> list[Sample]:
+    def _read_samples(self, columns: Columns) -> list[AnySample]:
         """On every row of the table, usable or not, and as yet unweighted."""
         settings, design = self.settings, Design(len(self.table))
         if self.kind == "continuous":
@@ -102,12 +106,10 @@ class Study:
             raise InputError(naming("Name the column of observed outcomes with {outcome}."))
         if self.kind == "categorical":
             shares, self.classes = classes.observed_classes(columns, settings.outcome)
-            ordered, proportions = (
-                settings.ordered or bool(settings.liability_thresholds),
-                not self.table.has(settings.outcome),
-            )
             probabilities = [classes.class_probabilities(columns, name, self.classes) for name in self.models]
-            return [CategoricalSample(design, shares, each, ordered, proportions) for each in probabilities]
+            return [
+                CategoricalSample(design, shares, each, self.is_ordered, self.has_proportions) for each in probabilities
+            ]
 
         def read(model: int) -> Prediction:
             return read_prediction(columns, self.models[model], settings.for_model("scale", model))
@@ -122,7 +124,7 @@ class Study:
             for model in range(len(self.models))
         ]
 
-    def _completed(self, sample: Sample) -> Sample:
+    def _completed(self, sample: AnySample) -> AnySample:
         """With what is known only once the unusable rows are gone."""
         if isinstance(sample, SurvivalSample):
             return replace(sample, competing=bool((sample.status == COMPETING).any()))
@@ -130,15 +132,17 @@ class Study:
             return replace(sample, groups=self.groups.codes)
         return sample
 
-    def sample(self, focus: Focus) -> Any:
+    def sample(self, focus: Focus) -> AnySample:
         if focus not in self._samples:
             self._samples[focus] = self._build(focus)
         return self._samples[focus]
 
-    def _build(self, focus: Focus) -> Sample:
+    def _build(self, focus: Focus) -> AnySample:
         if target := focus.target:
             span = slice(target.index, None if target.and_above else target.index + 1)
-            return self.sample(replace(focus, target=None)).as_binary(span)
+            all_classes = self.sample(replace(focus, target=None))
+            assert isinstance(all_classes, CategoricalSample)
+            return all_classes.as_binary(span)
         sample, rows = self._all_rows[focus.model], self.rows(focus)
         if focus.group is not None and isinstance(sample, ContinuousSample):
             sample = replace(sample, groups=None)
@@ -148,8 +152,16 @@ class Study:
         """Positions among the rows used."""
         return list(self.cells[focus.cell].values())[focus.repeat]
 
-    def repeats(self, focus: Focus) -> list[Focus]:
-        return [replace(focus, repeat=number) for number in range(len(self.cells[focus.cell]))]
+    def samples(self, focus: Focus) -> list[AnySample]:
+        """One for each repeat."""
+        return [self.sample(replace(focus, repeat=number)) for number in range(len(self.cells[focus.cell]))]
+
+    def parts_of(self, trait: str | None) -> list[str | None]:
+        return self._parts[trait]
+
+    @property
+    def traits(self) -> list[str | None]:
+        return list(self._parts)
 
     def groups_of(self, focus: Focus) -> list[Focus]:
         return [
@@ -160,14 +172,14 @@ class Study:
 
     def first_focus(self, trait: str | None = None) -> Focus:
         """What pages show until told otherwise: the test rows, where there is a split."""
-        trait = trait or next(iter(self.cells))[0]
-        parts = [part for each, part, _ in self.cells if each == trait]
+        trait = trait or self.traits[0]
+        parts = self.parts_of(trait)
         return Focus(trait=trait, part=next((part for part in parts if not is_training(part)), parts[0]))
 
     @cached_property
     def targets(self) -> list[Target]:
         single = [Target(name, index) for index, name in enumerate(self.classes)]
-        if not (self.classes and self.sample(self.first_focus()).ordered):
+        if not (self.classes and self.is_ordered):
             return single
         return single + [Target(f"{each.name} or above", each.index, True) for each in single[1:-1]]
 

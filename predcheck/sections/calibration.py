@@ -11,6 +11,7 @@ from metrics.binary import FOLDS, Recalibration, cross_validated
 from predcheck.figures.calibration import calibration_chart, calibration_line, full_calibration_chart
 from predcheck.figures.chart import NEUTRAL
 from predcheck.sections.blocks import Beside, Block, Download, Figure, Grid, Text, frame
+from predcheck.sections.declaration import CALIBRATION, InReports, Tab, is_set, kind_is, section
 from predcheck.sections.view import STILL_COMPUTING, View, cell, estimate_fields, term
 from predcheck.text import wording
 
@@ -44,10 +45,7 @@ def _verdict(view: View) -> str:
 
 
 def _curve(view: View) -> Figure:
-    chart = view.analysis.remember(
-        ("calibration", view.focus, view.min_per_mark, view.settings.level),
-        lambda: full_calibration_chart(view.sample, view.look, view.settings.level, view.min_per_mark),
-    )
+    chart = view.recall(full_calibration_chart, view.risks, view.look, view.settings.level, view.min_per_mark)
     caption = (
         f"Below the diagonal, risks are too high; above it, too low. The band and bars are {view.interval_name}s. "
         "The strip beneath shows where the predictions lie."
@@ -57,8 +55,15 @@ def _curve(view: View) -> Figure:
     )
 
 
-def calibration(view: View) -> Iterator[Block]:
-    if not view.sample.prediction.is_probability:
+@section(
+    Tab(CALIBRATION, 1, "Curve"),
+    InReports(110, "Calibration", lambda view: view.has("oe_ratio")),
+    "calibration",
+    condition=kind_is("binary", "survival", "categorical"),
+    per_class=True,
+)
+def curve(view: View) -> Iterator[Block]:
+    if not view.prediction.is_probability:
         yield Text(f"'{view.name}' is read as a score, so it has no calibration.", "lead")
         yield Text(
             "Calibration asks whether 20 of 100 people given a risk of 20% have the event. A score ranks people but "
@@ -80,7 +85,7 @@ def calibration(view: View) -> Iterator[Block]:
 
 
 def _updated_rows(view: View, update: Recalibration) -> "pd.DataFrame":
-    prediction = view.sample.prediction
+    prediction = view.prediction
     return frame(
         {
             "id": view.names_of(np.arange(len(prediction.values))),
@@ -90,10 +95,17 @@ def _updated_rows(view: View, update: Recalibration) -> "pd.DataFrame":
     )()
 
 
+@section(
+    Tab(CALIBRATION, 2, "Recalibrate"),
+    InReports(170, "Recalibration", is_set("recalibrate")),
+    "recalibration recalibration_curve recalibration_formula recalibrated",
+    condition=lambda view: view.study.kind == "binary" and view.has("brier"),
+    is_about=("recalibrate",),
+)
 def recalibrate(view: View) -> Iterator[Block]:
     settings, with_slope = view.settings, view.settings.recalibrate == "slope"
-    update = Recalibration.fit(view.sample, with_slope)
-    examples = view.sample.prediction.probability.mean() * np.array([0.5, 1.0])
+    update = Recalibration.fit(view.binary, with_slope)
+    examples = view.prediction.probability.mean() * np.array([0.5, 1.0])
     examples = np.array([float(f"{risk:.1g}") for risk in examples]).clip(max=0.9)
     updated = special.expit(update.intercept + update.slope * special.logit(examples))
     changes = dict.fromkeys(
@@ -105,15 +117,11 @@ def recalibrate(view: View) -> Iterator[Block]:
     yield Download("recalibration_formula", "The formula's coefficients", frame([vars(update)]))
     if view.shows_individuals:
         yield Download("recalibrated", "Updated predictions", lambda: _updated_rows(view, update))
-    tested = view.analysis.in_background(
-        ("recalibration", view.focus, with_slope, settings.seed),
-        "Cross-validating the update",
-        lambda progress: cross_validated(view.sample, with_slope, settings.seed, progress),
-    )
+    tested = view.in_background("Cross-validating the update", cross_validated, view.binary, with_slope, settings.seed)
     if tested is None:
         yield STILL_COMPUTING
         return
-    samples = {"Original": view.sample, "Updated": tested}
+    samples = {"Original": view.binary, "Updated": tested}
     metrics = [CATALOGUE["binary", key] for key in _KEYS]
     found = {
         (m, label): m.estimate(sample, Given(), settings.level) for m in metrics for label, sample in samples.items()

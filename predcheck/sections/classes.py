@@ -4,16 +4,30 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from metrics.categorical import class_table
+from metrics.categorical import CategoricalSample, class_table
 from predcheck.figures.residuals import histogram_chart
 from predcheck.sections.blocks import Beside, Block, Download, Figure, Grid, Term, Text, frame
+from predcheck.sections.declaration import (
+    SUMMARY,
+    InReports,
+    Tab,
+    kind_is,
+    section,
+)
 from predcheck.sections.residuals import largest, rows_grid
 from predcheck.sections.view import View, side_by_side
 from predcheck.text import wording
 
 
+@section(
+    Tab(SUMMARY, 2, "Classes"),
+    InReports(20, "Classes"),
+    "class_table each_class divergence most_divergent divergences",
+    condition=kind_is("categorical"),
+)
 def classes(view: View) -> Iterator[Block]:
     sample, names = view.sample, view.study.classes
+    assert isinstance(sample, CategoricalSample)
     key = view.first_of("accuracy", "kl_divergence") or ""
     yield Text(wording.reading(view.metrics[key], view.estimate(key)), "lead")
     table = class_table(sample)

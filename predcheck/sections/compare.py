@@ -5,18 +5,25 @@ from contextlib import suppress
 
 import numpy as np
 
-from metrics import CATALOGUE, Estimate, Given, Metric, Undefined
+from metrics import CATALOGUE, TOPICS, Estimate, Given, Metric, Undefined
 from metrics.continuous import ContinuousSample
-from predcheck.analysis.core import Request
+from predcheck.analysis.estimates import Request, are_ready, estimates
 from predcheck.analysis.notes import is_deviation_from_zero
+from predcheck.analysis.subject import requests_for
 from predcheck.figures import discrimination
 from predcheck.figures.calibration import calibration_chart, calibration_line
 from predcheck.figures.residuals import scatter_chart
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
 from predcheck.sections.decisions import DECISION_CAPTION, decision_curves, has_risks
+from predcheck.sections.declaration import (
+    COMPARE,
+    InReports,
+    Tab,
+    section,
+)
 from predcheck.sections.residuals import largest, rows_grid
 from predcheck.sections.selection import STARTING_TOP
-from predcheck.sections.summary import TOPICS, headline_keys
+from predcheck.sections.summary import headline_keys
 from predcheck.sections.threshold import current_threshold
 from predcheck.sections.view import (
     STILL_COMPUTING,
@@ -24,7 +31,6 @@ from predcheck.sections.view import (
     cell,
     estimate_fields,
     remarks,
-    requests_for,
     side_by_side,
     term,
 )
@@ -34,9 +40,14 @@ _RANKING = ("auc", "harrell_c", "wolbers_c", "pearson", "lr_rho")
 _ERROR = ("kl_divergence", "brier", "mse")
 
 
+def _names(view: View, request: Request) -> tuple[str, str]:
+    assert request.reference
+    return view.study.titles[request.focus.model], view.study.titles[request.reference.focus.model]
+
+
 def _verdict(view: View, request: Request, difference: Estimate) -> str:
     metric: Metric = request.metric
-    name, reference = (view.study.titles[side.model] for side in request.sides)
+    name, reference = _names(view, request)
     if difference.value is None:
         return f"'{name}' and '{reference}' cannot be compared. {difference.note}"
     p_value = wording.p_value(difference.p_value)
@@ -55,10 +66,11 @@ def _differences(view: View, found: dict[Request, Estimate]) -> Grid:
     rows: list[list[str]] = []
     data = []
     for request in sorted(found, key=lambda each: (each.focus.model, list(TOPICS).index(each.metric.topic))):
-        name, reference = (view.study.titles[side.model] for side in request.sides)
+        name, reference = _names(view, request)
         heading: list[str] = [f"'{name}' minus '{reference}'"]
         estimate = found[request]
-        rows += [heading] * (heading not in rows)
+        if heading not in rows:
+            rows.append(heading)
         rows.append(
             [
                 term(request.metric),
@@ -77,7 +89,7 @@ def _differences(view: View, found: dict[Request, Estimate]) -> Grid:
 def _overlays(view: View) -> Iterator[Figure]:
     peers = [each for each in view.models if each.horizon == view.horizon]
     at = f" at time {view.horizon:g}" if view.horizon else ""
-    if view.analysis.has_threshold_metrics(view.focus):
+    if view.is_yes_or_no:
         with suppress(Undefined):
             lines = [
                 discrimination.roc_line(e.series, view.min_per_mark, current_threshold(e), e.settings.rule)
@@ -88,25 +100,32 @@ def _overlays(view: View) -> Iterator[Figure]:
     if risks := [each for each in peers if has_risks(each)]:
         with suppress(Undefined):
             lines = [
-                calibration_line(e.name, e.sample.calibration_curve, e.look, None, view.min_per_mark) for e in risks
+                calibration_line(e.name, e.risks.calibration_curve, e.look, None, view.min_per_mark) for e in risks
             ]
             caption = "The nearer a curve keeps to the diagonal, the more its risks can be taken at face value."
             yield Figure("calibration_models", f"Calibration curves{at}", caption, calibration_chart(lines))
         with suppress(Undefined):
-            curves = list(zip((each.series for each in risks), decision_curves(risks, view.min_per_mark), strict=True))
+            curves = list(zip((each.series for each in risks), decision_curves(risks), strict=True))
             chart = discrimination.decision_chart(curves, None, bands=False)
             yield Figure("decision_models", f"Decision curves{at}", DECISION_CAPTION, chart)
 
 
-def models(view: View) -> Iterator[Block]:
-    requests = [request for each in view.models for request in view.analysis.comparisons(each.focus)]
-    if not view.analysis.is_ready([*requests, *requests_for(view.models)]):
+@section(
+    Tab(COMPARE, 1, "Models"),
+    InReports(140, "Comparison of models"),
+    "models differences roc_models calibration_models decision_models",
+    condition=lambda view: len(view.models) > 1,
+    per_model=False,
+)
+def compare(view: View) -> Iterator[Block]:
+    requests = [request for each in view.models for request in each.comparisons()]
+    if not are_ready(view.analysis, [*requests, *requests_for(view.models)]):
         yield STILL_COMPUTING
         return
-    found = dict(zip(requests, view.analysis.estimates(requests), strict=True))
+    found = dict(zip(requests, estimates(view.analysis, requests), strict=True))
     for keys, role in ((_RANKING, "lead"), (_ERROR, "plain" if view.first_of(*_RANKING) else "lead")):
         for request in requests:
-            is_meaningful = keys is _RANKING or not is_deviation_from_zero(view.analysis, request.focus)
+            is_meaningful = keys is _RANKING or not is_deviation_from_zero(view.at(model=request.focus.model))
             if request.metric.key == view.at(model=request.focus.model).first_of(*keys) and is_meaningful:
                 yield Text(_verdict(view, request, found[request]), role)
     if not requests:
@@ -124,9 +143,16 @@ def models(view: View) -> Iterator[Block]:
 
 def _pair(reference: View, other: View) -> ContinuousSample:
     """One model's predictions as the outcome that the other predicts."""
-    return ContinuousSample(other.sample.design, reference.sample.prediction.ranked, other.sample.prediction)
+    return ContinuousSample(other.sample.design, reference.prediction.ranked, other.prediction)
 
 
+@section(
+    Tab(COMPARE, 2, "Rankings"),
+    InReports(150, "Agreement of rankings"),
+    "agreement model_scatter movers",
+    condition=lambda view: len(view.models) > 1 and view.study.kind == "continuous",
+    per_model=False,
+)
 def rankings(view: View) -> Iterator[Block]:
     settings, (reference, *others) = view.settings, view.models
     given = Given(top=settings.top or STARTING_TOP, lower_is_better=settings.lower_is_better)
@@ -167,7 +193,7 @@ def rankings(view: View) -> Iterator[Block]:
     ]
     if view.shows_individuals:
         count = view.sample.design.count
-        ranks = {f"Rank by {each.name}": each.sample.prediction.ranked.mid_ranks(count) for each in (reference, other)}
+        ranks = {f"Rank by {each.name}": each.prediction.ranked.mid_ranks(count) for each in (reference, other)}
         ranks = {name: (rank if settings.lower_is_better else count.sum() - rank) + 0.5 for name, rank in ranks.items()}
         moves = np.abs(np.subtract(*ranks.values()))
         blocks.append(rows_grid(view, "movers", "Who moves most (rank 1 is best)", largest(moves), ranks))

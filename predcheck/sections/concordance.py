@@ -14,6 +14,7 @@ from metrics import (
     Floats,
     Given,
     IncidenceCurve,
+    Metric,
     Progress,
     Undefined,
     by_prediction,
@@ -26,6 +27,13 @@ from metrics.survival import SurvivalSample, censoring_weighted_pairs, harrell_p
 from predcheck.figures.calibration import estimate_points
 from predcheck.figures.chart import NEUTRAL, Axis, Chart, Layer, Line, Rule, group_look
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
+from predcheck.sections.declaration import (
+    C_INDEX,
+    InReports,
+    Tab,
+    kind_is,
+    section,
+)
 from predcheck.sections.view import STILL_COMPUTING, View
 from predcheck.text import wording
 
@@ -70,9 +78,9 @@ def _at_round_times(sample: SurvivalSample, status: int, min_per_mark: int) -> I
     """With `min_per_mark` events or more between them, since a corner of the step curve is one person's time."""
     times = round_grid(0, sample.time.distinct[-1], 100)
     passed = np.searchsorted(sample.time.distinct, times, side="right")
-    seen = np.append(0, np.cumsum(sample.time.totals(sample.design.count * (sample.status == status))))[passed]
-    ends = np.diff(merge_small(np.diff(seen, prepend=0), min_per_mark), append=len(times)) > 0
-    shown = ends & ((seen >= min_per_mark) | (seen == 0))
+    events_so_far = np.append(0, np.cumsum(sample.time.totals(sample.design.count * (sample.status == status))))[passed]
+    ends = np.diff(merge_small(np.diff(events_so_far, prepend=0), min_per_mark), append=len(times)) > 0
+    shown = ends & ((events_so_far >= min_per_mark) | (events_so_far == 0))
     return IncidenceCurve(np.append(0, times[shown]), np.append(0, sample.life_table.incidence(status)[passed[shown]]))
 
 
@@ -82,13 +90,13 @@ def _incidence_line(view: View, name: str, sample: SurvivalSample, status: int, 
         if view.shows_individuals
         else _at_round_times(sample, status, view.min_per_mark)
     )
-    risk = curve.risk if view.sample.competing else 1 - curve.risk
+    risk = curve.risk if view.followed.competing else 1 - curve.risk
     # Steps that wait for several events would lag behind the true curve, so those points are joined directly.
     return Line(name, curve.time, risk, group_look(index), steps=view.shows_individuals)
 
 
 def _risk_groups(view: View) -> Iterator[Block]:
-    sample = view.sample
+    sample = view.followed
     parts = by_prediction(sample, 4 if sample.design.n >= 200 else 2, view.min_per_mark)
     groups = {f"{label} risk": part for label, part in zip(_GROUP_NAMES[len(parts)], parts, strict=True)}
     horizon: list[Layer] = [Rule("Horizon", x=view.horizon)] if view.horizon else []
@@ -120,13 +128,20 @@ def _risk_groups(view: View) -> Iterator[Block]:
         )
 
 
+@section(
+    Tab(C_INDEX, 1, "Pairs and risk groups"),
+    InReports(40, "Concordance and risk groups", kind_is("survival")),
+    "pairs risk_groups at_risk cumulative_incidence status_codes",
+    condition=kind_is("binary", "survival"),
+)
 def c_index(view: View) -> Iterator[Block]:
-    sample, key = view.sample, view.first_of("harrell_c", "wolbers_c", "auc") or ""
+    key = view.first_of("harrell_c", "wolbers_c", "auc") or ""
     yield view.headline(key)
     if view.study.kind == "binary":
         yield Text("For a yes-or-no outcome the c-index is the AUC: concordant pairs and half the tied, over all.")
-        yield Beside([view.cards(["auc"]), _pairs_grid(pairs(sample), sample.design.weights is not None)])
+        yield Beside([view.cards(["auc"]), _pairs_grid(pairs(view.binary), view.binary.design.weights is not None)])
         return
+    sample = view.followed
     blocks: list[Block] = [view.cards(["harrell_c", "uno_c", "wolbers_c"])]
     if view.estimate(key).value is not None:
         counts = censoring_weighted_pairs(sample) if sample.competing else harrell_pairs(sample)
@@ -139,28 +154,40 @@ def _times(sample: SurvivalSample) -> Floats:
     """Round times from the fifth event for as long as ten individuals, and one in a hundred, are followed."""
     times = round_grid(0, sample.time.distinct[-1], 24)
     events = np.cumsum(sample.time.totals(sample.design.count * (sample.status == EVENT)))
-    seen = np.append(0, events)[np.searchsorted(sample.time.distinct, times, side="right")]
-    usable = (times > 0) & (seen >= 5) & (still_followed(sample, times) >= max(10, sample.design.n / 100))
+    events_so_far = np.append(0, events)[np.searchsorted(sample.time.distinct, times, side="right")]
+    usable = (times > 0) & (events_so_far >= 5) & (still_followed(sample, times) >= max(10, sample.design.n / 100))
     if not usable.any():
         raise Undefined("There are too few events, or too few individuals still followed, to draw curves over time.")
     return times[usable]
 
 
+def _at_each_time(
+    sample: SurvivalSample,
+    times: tuple[float, ...],
+    metrics: tuple[Metric, ...],
+    level: float,
+    progress: Progress | None,
+) -> list[list[Estimate]]:
+    found = []
+    for done, time in enumerate(times):
+        if progress:
+            progress(done / len(times))
+        at_time = replace(sample, horizon=float(time))
+        found.append([metric.estimate(at_time, Given(), level) for metric in metrics])
+    return found
+
+
+@section(
+    Tab(C_INDEX, 2, "Over time"),
+    InReports(50, "Ranking over time"),
+    "auc_over_time c_over_time still_followed",
+    condition=kind_is("survival"),
+)
 def over_time(view: View) -> Iterator[Block]:
-    sample, level = view.sample, view.settings.level
+    sample, level = view.followed, view.settings.level
     times = _times(sample)
-    metrics = [CATALOGUE["survival", key] for key in ("auc", "wolbers_c" if sample.competing else "uno_c")]
-
-    def compute(progress: Progress | None) -> list[list[Estimate]]:
-        found = []
-        for done, time in enumerate(times):
-            if progress:
-                progress(done / len(times))
-            at_time = replace(sample, horizon=float(time))
-            found.append([metric.estimate(at_time, Given(), level) for metric in metrics])
-        return found
-
-    found = view.analysis.in_background(("over time", view.focus, level), "Ranking at each time", compute)
+    metrics = tuple(CATALOGUE["survival", key] for key in ("auc", "wolbers_c" if sample.competing else "uno_c"))
+    found = view.in_background("Ranking at each time", _at_each_time, sample, tuple(times), metrics, level)
     if found is None:
         yield STILL_COMPUTING
         return
@@ -170,10 +197,10 @@ def over_time(view: View) -> Iterator[Block]:
         "lead",
     )
     figures = []
-    for name, metric, estimates in zip(
+    for name, metric, over_times in zip(
         ("auc_over_time", "c_over_time"), metrics, zip(*found, strict=True), strict=True
     ):
-        points = estimate_points(view.name, times, estimates, view.solid_look)
+        points = estimate_points(view.name, times, over_times, view.solid_look)
         layers: list[Layer] = [
             Line("Coin toss", times[[0, -1]], [0.5, 0.5], NEUTRAL, width=1.2),
             Line(view.name, times, points.y, points.look, points.low, points.high),

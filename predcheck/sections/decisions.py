@@ -5,11 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from metrics import CATALOGUE, Floats, Given, Undefined
-from metrics.binary import Confusion, DecisionCurve, coarse_cuts, cuts, decision_curve, risk_grid
+from metrics import CATALOGUE, Given, Undefined
+from metrics.binary import BinarySample, Confusion, DecisionCurve, coarse_cuts, cuts, decision_curve, risk_grid
 from predcheck.analysis.notes import rule_sign
 from predcheck.figures.discrimination import avoided_chart, decision_chart
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Text, frame
+from predcheck.sections.declaration import (
+    THRESHOLD,
+    InReports,
+    Tab,
+    is_set,
+    section,
+)
 from predcheck.sections.threshold import current_threshold
 from predcheck.sections.view import View, cell, estimate_fields, term
 from predcheck.text import wording
@@ -19,23 +26,25 @@ DECISION_CAPTION = "The highest line at the risk at which you would act is the b
 
 def has_risks(view: View) -> bool:
     """Whether there are probabilities of a yes-or-no event."""
-    return view.study.kind != "continuous" and view.analysis.has_threshold_metrics(view.focus) and view.has("oe_ratio")
+    return view.study.kind != "continuous" and view.is_yes_or_no and view.has("oe_ratio")
 
 
-def decision_curves(views: list[View], min_per_mark: int) -> list[DecisionCurve]:
-    """On one grid of risks, thinned for each model so that a step never isolates fewer than `min_per_mark`."""
-    grid = risk_grid(max(float(view.sample.prediction.probability.max()) for view in views))
-
-    def risks_for(view: View) -> Floats:
-        if min_per_mark == 1:
-            return grid
-        thresholds = view.binary.prediction.from_probability(grid)
-        kept = grid[np.isin(thresholds, coarse_cuts(view.binary, thresholds, view.settings.rule, min_per_mark))]
-        if not len(kept):
+def _curve(sample: BinarySample, highest_risk: float, rule: str, level: float, min_per_mark: int) -> DecisionCurve:
+    risks = risk_grid(highest_risk)
+    if min_per_mark > 1:
+        thresholds = sample.prediction.from_probability(risks)
+        risks = risks[np.isin(thresholds, coarse_cuts(sample, thresholds, rule, min_per_mark))]
+        if not len(risks):
             raise Undefined("There are too few individuals to draw a decision curve without showing single ones.")
-        return kept
+    return decision_curve(sample, risks, rule, level)
 
-    return [decision_curve(view.binary, risks_for(view), view.settings.rule, view.settings.level) for view in views]
+
+def decision_curves(views: list[View]) -> list[DecisionCurve]:
+    """On one grid of risks, thinned for each model so that no step isolates individuals."""
+    highest, settings = max(float(view.prediction.probability.max()) for view in views), views[0].settings
+    return [
+        view.recall(_curve, view.binary, highest, settings.rule, settings.level, view.min_per_mark) for view in views
+    ]
 
 
 def _useful_sentence(name: str, curve: DecisionCurve) -> str:
@@ -48,15 +57,19 @@ def _useful_sentence(name: str, curve: DecisionCurve) -> str:
     return f"Acting on '{name}' beats both treating everyone and treating no one at thresholds {span}{elsewhere}."
 
 
+@section(
+    Tab(THRESHOLD, 2, "Decision curve"),
+    InReports(120, "Net benefit", lambda view: not view.study.classes or view.has("tp")),
+    "decision_curve interventions_avoided",
+    condition=has_risks,
+    per_class=True,
+)
 def decision(view: View) -> Iterator[Block]:
     view.binary.require_both_classes()
     series, settings = replace(view.series, look=view.solid_look), view.settings
-    curve = view.analysis.remember(
-        ("decision curve", view.focus, view.min_per_mark, settings.rule, settings.level),
-        lambda: decision_curves([view], view.min_per_mark)[0],
-    )
+    (curve,) = decision_curves([view])
     threshold = current_threshold(view)
-    risk = float(view.sample.prediction.to_probability(threshold))
+    risk = float(view.prediction.to_probability(threshold))
     yield Text(_useful_sentence(view.name, curve), "lead")
     benefit, avoided = (
         CATALOGUE["binary", key].estimate(view.binary, Given(threshold, settings.rule), settings.level)
@@ -93,14 +106,22 @@ def _zones_sentence(view: View, out: float, into: float) -> str:
     )
 
 
-def two_cuts(view: View) -> Iterator[Block]:
+@section(
+    Tab(THRESHOLD, 4, "Rule out, rule in"),
+    InReports(90, "Ruling out and ruling in", is_set("min_sensitivity", "min_specificity")),
+    "two_cuts",
+    condition=lambda view: view.is_yes_or_no,
+    is_about=("min_sensitivity", "min_specificity"),
+    per_class=True,
+)
+def rule_in_out(view: View) -> Iterator[Block]:
     settings = view.settings
     required = {
         "Rule out": ("sensitivity", settings.min_sensitivity),
         "Rule in": ("specificity", settings.min_specificity),
     }
     chosen = {
-        purpose: view.analysis.choose_cut(view.focus, cuts.Goal(name, value))
+        purpose: view.choose_cut(cuts.Goal(name, value))
         for purpose, (name, value) in required.items()
         if value is not None
     }
@@ -115,7 +136,7 @@ def two_cuts(view: View) -> Iterator[Block]:
         for metric in metrics
         for purpose, at in chosen.items()
     }
-    sign = rule_sign(view.analysis, view.focus)
+    sign = rule_sign(view)
     rows: list[list[str]] = [["Flagged when", *(f"{sign} {wording.exact(at)}" for at in chosen.values())]]
     rows += [[term(metric), *(cell(found[metric, purpose]) for purpose in chosen)] for metric in metrics]
     data = [

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from metrics import CATALOGUE, Given, Ranked, by_prediction
-from metrics.binary import BinarySample
 from metrics.genetics import ThresholdModel, as_population, liability_heritability
 from predcheck.figures.calibration import estimate_points
 from predcheck.figures.chart import NEUTRAL, Axis, Chart, Layer, Line, Look, Points, Rule
 from predcheck.figures.residuals import scatter_chart
 from predcheck.sections.blocks import Beside, Block, Figure, Text
+from predcheck.sections.declaration import SUMMARY, InReports, Tab, is_set, kind_is, section
 from predcheck.sections.summary import LR_KEYS
 from predcheck.sections.view import View
 from predcheck.text import wording
@@ -19,7 +19,7 @@ from predcheck.text import wording
 
 def _risk_by_quantile(view: View) -> Figure:
     prevalence = view.settings.prevalence
-    sample: BinarySample = as_population(view.sample, prevalence) if prevalence else view.sample
+    sample = as_population(view.binary, prevalence) if prevalence else view.binary
     parts = by_prediction(sample, int(np.clip(sample.design.n // 20, 2, 10)), view.min_per_mark)
     shares = np.array([part.design.total for part in parts]) / sample.design.total
     risks = [CATALOGUE["binary", "event_rate"].estimate(part, Given(), view.settings.level) for part in parts]
@@ -53,7 +53,7 @@ def auc_ceiling_chart(prevalence: float, marks: list[Layer]) -> Chart:
 
 
 def _heritability(view: View) -> float:
-    given = view.analysis.given(view.focus)
+    given = view.given
     assert given.prevalence
     assert given.heritability
     return liability_heritability(given.prevalence, given.heritability, given.heritability_scale)
@@ -72,6 +72,13 @@ def _auc_ceiling(view: View, prevalence: float) -> Figure:
     return Figure("auc_ceiling", "How high the AUC can go", caption, auc_ceiling_chart(prevalence, marks))
 
 
+@section(
+    Tab(SUMMARY, 5, "Liability scale"),
+    InReports(130, "Liability scale", is_set("prevalence")),
+    "risk_by_quantile auc_ceiling",
+    condition=kind_is("binary"),
+    is_about=("prevalence", "heritability", "heritability_scale"),
+)
 def liability(view: View) -> Iterator[Block]:
     settings = view.settings
     if settings.prevalence is None:
@@ -90,10 +97,12 @@ def liability(view: View) -> Iterator[Block]:
     yield Beside([_risk_by_quantile(view)] + ([_auc_ceiling(view, settings.prevalence)] if settings.prevalence else []))
 
 
+@section(Tab(SUMMARY, 3, "LR method"), InReports(30, "LR method"), "lr", condition=lambda view: view.has("lr_bias"))
 def lr_method(view: View) -> Iterator[Block]:
     yield view.headline("lr_dispersion")
     yield view.cards(LR_KEYS)
-    sample = replace(view.sample, outcome=Ranked(view.sample.whole))
+    assert view.measured.whole is not None
+    sample = replace(view.measured, outcome=Ranked(view.measured.whole))
     titles = f"Partial data ('{view.name}')", f"Whole data ('{view.settings.whole}')"
     caption = "Unbiased early breeding values scatter around the line of equality."
     yield Figure(

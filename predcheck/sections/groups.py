@@ -6,15 +6,24 @@ from dataclasses import replace
 
 from metrics import LINKS, Estimate, Metric, RandomEffects, Undefined, random_effects
 from metrics.binary import average_roc
+from predcheck.analysis.estimates import are_ready
 from predcheck.analysis.notes import pooling_sentence
-from predcheck.analysis.results import size_of
+from predcheck.analysis.privacy import groups_are_ids
+from predcheck.analysis.subject import requests_for
 from predcheck.figures import discrimination
 from predcheck.figures.calibration import calibration_chart, calibration_line
 from predcheck.figures.chart import GREY, Line, Look, Rule, group_look
 from predcheck.figures.forest import forest_chart
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
+from predcheck.sections.declaration import (
+    COMPARE,
+    InReports,
+    Tab,
+    is_set,
+    section,
+)
 from predcheck.sections.summary import headline_keys
-from predcheck.sections.view import STILL_COMPUTING, View, cell, estimates_of, requests_for, side_by_side, term
+from predcheck.sections.view import STILL_COMPUTING, View, cell, estimates_of, side_by_side, term
 from predcheck.text import wording
 
 _MOST_CURVES = 12
@@ -23,13 +32,13 @@ _EVERYONE = "All together"
 
 def forest_metrics(view: View) -> dict[str, Metric]:
     """Those that each group has, the headline ones first."""
-    inside = replace(view, focus=view.study.groups_of(view.focus)[0]).metrics
+    inside = view.groups[0].metrics
     return {key: inside[key] for key in (*headline_keys(view), *inside) if key in inside}
 
 
 def _sized(view: View) -> str:
-    n, events = size_of(view.analysis, view.focus)
-    of_them = "" if events is None else f", {wording.whole(events)} event{'s' * (events != 1)}"
+    n, events = view.size
+    of_them = "" if events is None else f", {wording.count(events, 'event')}"
     return f"{view.focus.group or _EVERYONE} (n = {wording.whole(n)}{of_them})"
 
 
@@ -37,8 +46,8 @@ def _pooled(groups: list[View]) -> dict[Metric, RandomEffects]:
     summaries = {}
     for key in filter(groups[0].has, LINKS):
         with suppress(Undefined):
-            estimates = [each.estimate(key) for each in groups]
-            summaries[groups[0].metrics[key]] = random_effects(estimates, LINKS[key], groups[0].settings.level)
+            found = [each.estimate(key) for each in groups]
+            summaries[groups[0].metrics[key]] = random_effects(found, LINKS[key], groups[0].settings.level)
     return summaries
 
 
@@ -70,12 +79,12 @@ def _pooled_grid(view: View, summaries: dict[Metric, RandomEffects]) -> Grid:
 
 def _curves(view: View, groups: list[View]) -> Iterator[Figure]:
     drawn = [each for each in groups if each.sample.design.n >= 2 * view.min_per_mark]
-    first = f" Only the first {_MOST_CURVES} groups are drawn." * (len(drawn) > _MOST_CURVES)
+    first = f" Only the first {_MOST_CURVES} groups are drawn." if len(drawn) > _MOST_CURVES else ""
     rocs, calibrations = [], []
     for index, each in enumerate(drawn):
         name, look = each.focus.group or "", group_look(index)
         with suppress(Undefined):
-            if view.analysis.has_threshold_metrics(view.focus):
+            if view.is_yes_or_no:
                 line = discrimination.roc_line(
                     discrimination.Series(name, look, each.binary), view.min_per_mark, points=150
                 )
@@ -84,7 +93,7 @@ def _curves(view: View, groups: list[View]) -> Iterator[Figure]:
             if view.has("ici") and index < _MOST_CURVES:
                 calibrations.append(
                     replace(
-                        calibration_line(name, each.sample.calibration_curve, look, None, view.min_per_mark), width=1.8
+                        calibration_line(name, each.risks.calibration_curve, look, None, view.min_per_mark), width=1.8
                     )
                 )
     if rocs:
@@ -98,13 +107,20 @@ def _curves(view: View, groups: list[View]) -> Iterator[Figure]:
         yield Figure("calibration_groups", "Calibration by group", caption, calibration_chart(calibrations))
 
 
-def groups(view: View) -> Iterator[Block]:
+@section(
+    Tab(COMPARE, 3, "Groups"),
+    InReports(160, "Groups", lambda view: not groups_are_ids(view.settings)),
+    "forest random_effects groups roc_groups calibration_groups",
+    condition=is_set("by"),
+    is_about=("group_metric",),
+)
+def by_group(view: View) -> Iterator[Block]:
     view = view.at(group=None, repeat=0)
-    every_group = [replace(view, focus=focus) for focus in view.study.groups_of(view.focus)]
-    members = [each for each in every_group if size_of(view.analysis, each.focus)[0] >= view.min_per_mark]
+    every_group = view.groups
+    members = [each for each in every_group if each.size[0] >= view.min_per_mark]
     choices = forest_metrics(view)
     metric = choices.get(view.settings.group_metric or "") or next(iter(choices.values()))
-    if not view.analysis.is_ready(requests_for([*every_group, view], [metric.key, *headline_keys(view), *LINKS])):
+    if not are_ready(view.analysis, requests_for([*every_group, view], [metric.key, *headline_keys(view), *LINKS])):
         yield STILL_COMPUTING
         return
     found = estimates_of([(each, metric.key) for each in (*members, view)])
@@ -118,7 +134,7 @@ def groups(view: View) -> Iterator[Block]:
             "lead",
         )
     if view.has("pearson_within"):
-        if sentence := pooling_sentence(view.analysis, view.focus):
+        if sentence := pooling_sentence(view):
             yield Text(sentence, "doubt")
         yield view.cards(["pearson", "pearson_within"])
 

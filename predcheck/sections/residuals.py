@@ -8,6 +8,7 @@ from metrics import Floats, Ints
 from predcheck.figures import residuals as charts
 from predcheck.figures.calibration import binned_residual_chart
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Text, frame
+from predcheck.sections.declaration import RESIDUALS, InReports, Tab, kind_is, section
 from predcheck.sections.view import View, term
 from predcheck.text import wording
 
@@ -38,7 +39,7 @@ def _worst_rows(view: View, observed: Floats, predicted: Floats) -> Grid:
 
 
 def _measured(view: View) -> Iterator[Block]:
-    sample, look, min_per_mark = view.sample, view.solid_look, view.min_per_mark
+    sample, look, min_per_mark = view.measured, view.solid_look, view.min_per_mark
     parts = {key: view.estimate(key).value or 0.0 for key in _MSE_PARTS}
     shares = {key: value / parts["mse"] if parts["mse"] else 0.0 for key, value in parts.items()}
     yield Text(
@@ -101,8 +102,14 @@ def _binned(view: View) -> Iterator[Block]:
     chart = binned_residual_chart(view.sample, view.solid_look, view.settings.level, view.min_per_mark)
     yield Figure("binned_residuals", "Residuals by risk group", caption, chart)
     if view.study.kind == "binary" and view.shows_individuals:
-        yield _worst_rows(view, view.sample.observed, view.sample.prediction.probability)
+        yield _worst_rows(view, view.binary.observed, view.prediction.probability)
 
 
-def residuals(view: View) -> Iterator[Block]:
+@section(
+    Tab(RESIDUALS, 1, "Residuals"),
+    InReports(60, "Residuals", kind_is("continuous")),
+    "observed_predicted residuals residual_distribution qq mse_parts worst_rows binned_residuals",
+    condition=lambda view: view.has("bias"),
+)
+def errors(view: View) -> Iterator[Block]:
     return _measured(view) if view.study.kind == "continuous" else _binned(view)

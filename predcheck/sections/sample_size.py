@@ -4,14 +4,14 @@ import math
 from collections.abc import Iterator
 
 from metrics import LINKS, SIMULATIONS, chance_calibration_error, size_factor
-from predcheck.analysis.results import size_of
 from predcheck.sections.blocks import Block, Grid, Term, Text, frame
+from predcheck.sections.declaration import SUMMARY, InReports, Tab, is_set, section
 from predcheck.sections.view import STILL_COMPUTING, View, term
 from predcheck.text import wording
 
 
 def _needed(view: View) -> Grid:
-    settings, (n, events) = view.settings, size_of(view.analysis, view.focus)
+    settings, (n, events) = view.settings, view.size
     widths = {"auc": settings.auc_width, "oe_ratio": settings.oe_width, "calibration_slope": settings.slope_width}
     records, rows = [], []
     for key in filter(view.has, widths):
@@ -35,12 +35,8 @@ def _needed(view: View) -> Grid:
 
 
 def _chance(view: View, observed: float) -> Iterator[Block]:
-    seed = view.settings.seed
-    chance = view.analysis.in_background(
-        ("chance error", view.focus, seed),
-        "Simulating a perfectly calibrated model",
-        lambda progress: chance_calibration_error(view.sample, seed, progress),
-    )
+    label = "Simulating a perfectly calibrated model"
+    chance = view.in_background(label, chance_calibration_error, view.risks, view.settings.seed)
     if chance is None:
         yield STILL_COMPUTING
         return
@@ -52,10 +48,16 @@ def _chance(view: View, observed: float) -> Iterator[Block]:
         f"20 more than {wording.number(upper)}.",
         "lead",
     )
-    clusters = " Rows were drawn independently; within clusters, chance may give more." * bool(view.settings.cluster)
+    clusters = " Rows were drawn independently; within clusters, chance may give more." if view.settings.cluster else ""
     yield Text(f"From {SIMULATIONS} samples whose outcomes were drawn from the predicted risks.{clusters}", "aside")
 
 
+@section(
+    Tab(SUMMARY, 4, "Can this sample tell?"),
+    InReports(180, "Sample size", is_set("auc_width", "oe_width", "slope_width")),
+    "rows_needed",
+    condition=lambda view: view.study.kind in ("binary", "survival") and view.is_yes_or_no,
+)
 def sample_size(view: View) -> Iterator[Block]:
     needed = _needed(view)
     if view.has("ici") and (observed := view.estimate("ici").value) is not None:

@@ -15,6 +15,7 @@ from predcheck.figures.chart import Rule
 from predcheck.figures.residuals import scatter_chart
 from predcheck.samples.study import names_in
 from predcheck.sections.blocks import Block, Download, Explorer, Figure, Text, frame
+from predcheck.sections.declaration import SELECTION, InReports, Tab, section
 from predcheck.sections.payload import json_numbers, term_payload
 from predcheck.sections.view import View, term
 from predcheck.text import wording
@@ -30,14 +31,12 @@ def with_top(view: View) -> View:
     """The view with the user's fraction, or with the one that the slider starts at."""
     if view.settings.top is not None:
         return view
-    analysis = view.analysis.changed(top=STARTING_TOP)
-    analysis.progress = view.analysis.progress
-    return replace(view, analysis=analysis)
+    return replace(view, analysis=view.analysis.changed(top=STARTING_TOP))
 
 
 def _fractions(view: View, top: float) -> list[float]:
     """Whole percentages and the user's own, at least `min_per_mark` individuals apart where individuals are hidden."""
-    n, kept, last = view.sample.design.n, [top], 0
+    n, kept, last = view.measured.design.n, [top], 0
     for fraction in (step / 100 for step in range(1, 101)):
         size = places(fraction, n)
         gaps = (size - last, abs(size - places(top, n)), n - size or n)
@@ -51,12 +50,12 @@ def _boundaries(view: View, values: Floats) -> Floats:
     """A boundary is one individual's value, so it is blurred to two digits of the spread where those are hidden."""
     if view.shows_individuals:
         return values
-    spread = min(view.sample.moments.predicted_variance.value, view.sample.moments.observed_variance.value) ** 0.5
+    spread = min(view.measured.moments.predicted_variance.value, view.measured.moments.observed_variance.value) ** 0.5
     return values.round(1 - int(np.floor(np.log10(spread or 1))))
 
 
 def _columns(view: View, fractions: list[float]) -> dict[str, Floats]:
-    selection = Selection(view.sample, fractions, view.settings.lower_is_better)
+    selection = Selection(view.measured, fractions, view.settings.lower_is_better)
     return {
         "places": selection.places.astype(float),
         "predicted_boundary": _boundaries(view, selection.picked.boundaries),
@@ -75,7 +74,7 @@ def _all_fractions(view: View, top: float) -> "pd.DataFrame":
 
 
 def _payload(view: View, top: float) -> dict[str, Any]:
-    sample, fractions = view.sample, _fractions(view, top)
+    sample, fractions = view.measured, _fractions(view, top)
     if view.shows_individuals:
         rows = representatives(sample.predicted, sample.observed)
         points = sample.predicted[rows], sample.observed[rows]
@@ -121,7 +120,7 @@ def _unphenotyped(view: View) -> tuple[Ints, Floats]:
 
 def selected_rows(view: View) -> "pd.DataFrame":
     """Best first. An ID on several rows is one individual, ranked by its mean prediction."""
-    sample, settings = view.sample, view.settings
+    sample, settings = view.measured, view.settings
     rows = frame(
         {"id": view.names_of(np.arange(sample.design.rows)), "predicted": sample.predicted, "observed": sample.observed}
     )()
@@ -144,15 +143,21 @@ def selected_rows(view: View) -> "pd.DataFrame":
 
 def candidate_count(view: View) -> int:
     try:
-        return len(view.analysis.remember(("candidates", view.focus), lambda: _unphenotyped(view))[0])
+        return len(_unphenotyped(view)[0])
     except InputError:
         # A fault in rows that the analysis does not use is reported when those rows are asked for.
         return 0
 
 
-def selection(view: View) -> Iterator[Block]:
+@section(
+    Tab(SELECTION, 1, "Selection"),
+    InReports(70, "Selection"),
+    "selection selected selection_curve",
+    condition=lambda view: view.has("pearson"),
+)
+def select(view: View) -> Iterator[Block]:
     view = with_top(view)
-    sample, settings, top = view.sample, view.settings, view.settings.top or STARTING_TOP
+    sample, settings, top = view.measured, view.settings, view.settings.top or STARTING_TOP
     picked = Selection(sample, [top], settings.lower_is_better)
     chart = scatter_chart(sample, view.solid_look, view.names_of, view.min_per_mark)
     edges = [_boundaries(view, best.boundaries)[0] for best in (picked.picked, picked.truly_best)]
@@ -169,7 +174,7 @@ def selection(view: View) -> Iterator[Block]:
     caption = "The upright line is the edge of those selected; the level line, of those whose outcomes are best."
     yield Explorer(cache(lambda: _payload(view, top)), [lead, Figure("selection", "Who is selected", caption, chart)])
     yield Download("selection_curve", "Table of all fractions", lambda: _all_fractions(view, top))
-    if sentence := pooling_sentence(view.analysis, view.focus):
+    if sentence := pooling_sentence(view):
         yield Text(f"{sentence} Selection across groups is flattered in the same way: look at one group.", "doubt")
     if view.shows_individuals:
         yield Download("selected", "Selected IDs", lambda: selected_rows(view))

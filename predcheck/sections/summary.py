@@ -2,33 +2,31 @@
 
 from collections.abc import Iterator
 
+from metrics import TOPICS
 from metrics.binary import CELLS
+from predcheck.analysis.estimates import are_ready
 from predcheck.analysis.notes import doubts, is_deviation_from_zero, pooling_sentence, rule_sentence
-from predcheck.analysis.results import size_of
+from predcheck.analysis.subject import requests_for
 from predcheck.samples.strata import is_training
 from predcheck.sections.blocks import Block, Grid, Text, frame
 from predcheck.sections.calibration import calibration_faults
+from predcheck.sections.declaration import (
+    SUMMARY,
+    InReports,
+    Tab,
+    section,
+)
 from predcheck.sections.view import (
     STILL_COMPUTING,
     View,
     estimate_fields,
     estimates_of,
     remarks,
-    requests_for,
     side_by_side,
     term,
 )
 from predcheck.text import wording
 
-TOPICS = {
-    "discrimination": "Ranking",
-    "calibration": "Calibration",
-    "overall": "Overall error",
-    "threshold": "At the threshold",
-    "selection": "Selection",
-    "liability": "Effect size and liability scale",
-    "lr": "LR method",
-}
 _HEADLINES = {
     "binary": ("auc", "oe_ratio", "calibration_slope", "scaled_brier", "or_per_sd", "r2_liability", "event_rate"),
     "survival": ("harrell_c", "wolbers_c", "auc", "oe_ratio", "calibration_slope", "observed_risk"),
@@ -40,9 +38,9 @@ LR_KEYS = ("lr_bias", "lr_dispersion", "lr_rho", "lr_accuracy")
 
 def headline_keys(view: View) -> list[str]:
     keys = [key for key in _HEADLINES[view.sample.kind] if view.has(key)]
-    if is_deviation_from_zero(view.analysis, view.focus):
+    if is_deviation_from_zero(view):
         keys = [key for key in keys if key not in ("rmse", "bias", "r2")] + ["spearman"]
-    if pooling_sentence(view.analysis, view.focus):
+    if pooling_sentence(view):
         # The pooled correlation is then not the answer, and an accuracy made from it would mislead.
         keys = ["pearson_within", *(key for key in keys if key not in ("pearson_within", "genetic_accuracy"))]
     return keys[:5] or [key for key in LR_KEYS if view.has(key)]
@@ -50,7 +48,7 @@ def headline_keys(view: View) -> list[str]:
 
 def sample_phrase(view: View) -> str:
     """Such as "686 individuals, 299 with the event by time 5"."""
-    n, events = size_of(view.analysis, view.focus)
+    n, events = view.size
     by = f" by time {view.horizon:g}" if view.horizon else ""
     noun = "rows" if view.settings.cluster else "individuals"
     return f"{wording.whole(n)} {noun}" + ("" if events is None else f", {wording.whole(events)} with the event{by}")
@@ -61,31 +59,32 @@ def _full_table(view: View) -> Grid:
     metrics = {key: metric for each in models for key, metric in each.metrics.items()}
     found = estimates_of([(each, key) for each in models for key in metrics])
     rows: list[list[str]] = []
-    for topic, heading in TOPICS.items():
-        keys = [key for key, metric in metrics.items() if metric.topic == topic]
-        rows += [[heading]] * bool(keys)
+    for name, topic in TOPICS.items():
+        keys = [key for key, metric in metrics.items() if metric.topic == name]
+        if keys:
+            rows.append([topic.heading])
         for key in keys:
-            estimates = [found.get((each, key)) for each in models]
+            own = [found.get((each, key)) for each in models]
             is_count = key in CELLS
             values = [
                 "" if each is None else wording.whole(each.value) if is_count else wording.with_interval(each)
-                for each in estimates
+                for each in own
             ]
-            rows.append([term(metrics[key]), *values, remarks(estimates)])
+            rows.append([term(metrics[key]), *values, remarks(own)])
     data = [{"model": each.name, "metric": key, **estimate_fields(estimate)} for (each, key), estimate in found.items()]
     header = ["Metric", *view.study.titles, "Interval method and remarks"]
     return Grid("metrics", f"All results, with {view.interval_name}s", header, rows, frame(data), remarks=True)
 
 
 def training_and_test(view: View) -> Iterator[Block]:
-    parts = [part for trait, part, group in view.study.cells if trait == view.focus.trait and group is None]
+    parts = view.study.parts_of(view.focus.trait)
     views = {}
     for each in view.models:
-        fitted = view.settings.for_model("parameters", each.focus.model)
+        fitted = each.option("parameters")
         for part in parts:
             at = each.at(part=part, group=None, repeat=0)
             freedom = f", {fitted} degrees of freedom" if fitted and is_training(part) else ""
-            views[f"{each.name}: {part} ({wording.whole(size_of(view.analysis, at.focus)[0])} rows{freedom})"] = at
+            views[f"{each.name}: {part} ({wording.whole(at.size[0])} rows{freedom})"] = at
     keys = ["residual_sd", "rmse", "r2", "pearson"] if view.has("rmse") else headline_keys(view)[:4]
     yield side_by_side("parts", "Training against test", "Model and part", views, keys)
     yield Text(
@@ -94,9 +93,8 @@ def training_and_test(view: View) -> Iterator[Block]:
 
 
 def _traits(view: View) -> Grid:
-    traits = dict.fromkeys(trait for trait, _, _ in view.study.cells)
     views = {}
-    for trait in traits:
+    for trait in view.study.traits:
         part = (
             view.focus.part
             if (trait, view.focus.part, None) in view.study.cells
@@ -106,14 +104,15 @@ def _traits(view: View) -> Grid:
     return side_by_side("traits", f"Each trait, for '{view.name}'", "Trait", views, headline_keys(view))
 
 
+@section(Tab(SUMMARY, 1, "Results"), InReports(10, "Main results"), "metrics parts traits")
 def summary(view: View) -> Iterator[Block]:
     faults = calibration_faults(view) if view.has("oe_ratio") else ""
-    yield Text(f"'{view.name}' on {sample_phrase(view)}." + f" Its risks are {faults}." * bool(faults), "lead")
+    yield Text(f"'{view.name}' on {sample_phrase(view)}." + (f" Its risks are {faults}." if faults else ""), "lead")
     yield view.cards(headline_keys(view))
-    if not view.analysis.is_ready(requests_for(view.models)):
+    if not are_ready(view.analysis, requests_for(view.models)):
         yield STILL_COMPUTING
         return
-    yield from (Text(doubt, "doubt") for doubt in doubts(view.analysis, view.focus))
+    yield from (Text(doubt, "doubt") for doubt in doubts(view))
     if view.study.kind == "survival" and view.horizon is None:
         yield Text(
             "For results at a fixed time, give a horizon: for predicted risks, the time that they refer to.", "aside"
@@ -123,6 +122,6 @@ def summary(view: View) -> Iterator[Block]:
     if view.settings.trait:
         yield _traits(view)
     yield _full_table(view)
-    thresholds = [(each, view.analysis.given(each.focus).threshold) for each in view.models]
-    if rules := [rule_sentence(view.analysis, each.focus, at) for each, at in thresholds if at is not None]:
+    thresholds = [(each, each.given.threshold) for each in view.models]
+    if rules := [rule_sentence(each, at) for each, at in thresholds if at is not None]:
         yield Text(" ".join(rules), "aside")

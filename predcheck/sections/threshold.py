@@ -10,10 +10,18 @@ import numpy as np
 from metrics import CATALOGUE, Given, quantiles
 from metrics.binary import CELLS, RATES, Confusion, cuts, operating_points, per_thousand
 from predcheck.analysis.notes import rule_sentence, rule_sign
+from predcheck.analysis.thresholds import cut_source, optimism_of_cut
 from predcheck.figures import discrimination
 from predcheck.figures.chart import GREY, Look, Points
 from predcheck.figures.discrimination import WITH_EVENT, WITHOUT_EVENT, visible_cuts
 from predcheck.sections.blocks import Beside, Block, Download, Explorer, Figure, Grid, Term, Text, frame
+from predcheck.sections.declaration import (
+    THRESHOLD,
+    InReports,
+    Tab,
+    kind_is,
+    section,
+)
 from predcheck.sections.payload import bars_payload, json_numbers, term_payload
 from predcheck.sections.view import STILL_COMPUTING, View, cell, estimate_fields, term
 from predcheck.text import wording
@@ -27,8 +35,8 @@ _IN_POPULATION = ("ppv_at_prevalence", "npv_at_prevalence")
 
 def current_threshold(view: View) -> float:
     """The user's threshold; until there is one, the cut that flags as many as have the event."""
-    given = view.analysis.given(view.focus).threshold
-    return view.analysis.choose_cut(view.focus, cuts.Goal("event_rate")) if given is None else given
+    given = view.given.threshold
+    return view.choose_cut(cuts.Goal("event_rate")) if given is None else given
 
 
 def event_phrase(view: View) -> str:
@@ -42,13 +50,12 @@ def event_phrase(view: View) -> str:
 def threshold_origin(view: View) -> str:
     """Whether the threshold was given beforehand or chosen on these data."""
     settings = view.settings
-    if view.analysis.given(view.focus).threshold is None:
+    if view.given.threshold is None:
         return "No threshold has been chosen; the one shown flags as many as have the event."
-    if not settings.cut:
+    if not (goal := view.goal):
         if settings.threshold_explored:
             return "The threshold was chosen after seeing these data, so its performance may be optimistic."
         return "The threshold was given beforehand."
-    goal = cuts.Goal.parse(settings.cut)
     if not goal.uses_outcomes(view.binary):
         return f"The threshold follows from counting a miss as {goal.value:g} false alarms, not from these data."
     aim = {
@@ -56,7 +63,7 @@ def threshold_origin(view: View) -> str:
         "youden": "maximise Youden's index",
         "cost": f"minimise the cost when a miss counts as {goal.value:g} false alarms",
     }.get(goal.name, f"reach a {goal.name} of {100 * goal.value:g}%")
-    part = view.analysis.cut_source(view.focus).part
+    part = cut_source(view.study, view.focus).part
     rows = f"the '{part}' rows" if part else "these data"
     return f"The threshold was chosen on {rows}, to {aim}."
 
@@ -75,7 +82,7 @@ def _payload(view: View, threshold: float) -> dict[str, Any]:
         "identity": repr((view.name, view.focus)),
         "model": view.name,
         "colour": view.look.colour,
-        "sign": rule_sign(view.analysis, view.focus),
+        "sign": rule_sign(view),
         "isShare": sample.prediction.scale in ("probability", "survival"),
         "event": event_phrase(view),
         "intervalName": view.interval_name,
@@ -99,7 +106,7 @@ def _at_threshold(view: View, threshold: float) -> Iterator[Block]:
     found_share = wording.percent(found["sensitivity"].value)
     tp, fp, fn, tn = (wording.whole(found[key].value) for key in CELLS)
     yield Text(
-        f"{rule_sentence(view.analysis, view.focus, threshold)} That finds {found_share}"
+        f"{rule_sentence(view, threshold)} That finds {found_share}"
         f" of those with the event, and flags {wording.percent(found['type1_error'].value)} of those without.",
         "lead",
     )
@@ -133,22 +140,12 @@ def _at_threshold(view: View, threshold: float) -> Iterator[Block]:
 
 
 def _optimism(view: View, threshold: float) -> Iterator[Block]:
-    analysis, settings = view.analysis, view.settings
-    goal = cuts.Goal.parse(settings.cut) if settings.cut else None
-    if not (
-        goal
-        and goal.uses_outcomes(view.binary)
-        and settings.resamples
-        and analysis.cut_source(view.focus) == view.focus
-    ):
+    goal, settings = view.goal, view.settings
+    is_chosen_here = goal and goal.uses_outcomes(view.binary) and cut_source(view.study, view.focus) == view.focus
+    if not (is_chosen_here and settings.resamples):
         return
-    optimism = analysis.in_background(
-        ("optimism", view.focus, goal, settings.rule, settings.outcome_cut, settings.resamples, settings.seed),
-        "Choosing the cut again in each resample",
-        lambda progress: cuts.optimism(
-            view.sample, analysis.as_binary, goal, settings.rule, settings.resamples, settings.seed, progress
-        ),
-    )
+    choice = settings.outcome_cut, goal, settings.rule, settings.resamples, settings.seed
+    optimism = view.in_background("Choosing the cut again in each resample", optimism_of_cut, view.sample, *choice)
     if optimism is None:
         yield STILL_COMPUTING
         return
@@ -168,13 +165,26 @@ def _all_thresholds(view: View) -> "pd.DataFrame":
     points = operating_points(sample, thresholds, settings.rule, settings.level, settings.prevalence)
     exact = points.pop("exact") > 0
     limits = {key: np.where(exact, values, np.nan) for key, values in points.items() if key.endswith(("_low", "_high"))}
-    return frame({"flagged_when": rule_sign(view.analysis, view.focus), **points, **limits})()
+    return frame({"flagged_when": rule_sign(view), **points, **limits})()
 
 
+def _is_worth_a_slider(view: View) -> bool:
+    """Cumulative cuts of ordered classes get one of their own only where there is a threshold to judge."""
+    return view.is_yes_or_no and (view.has("tp") or not (view.focus.target and view.focus.target.and_above))
+
+
+@section(
+    Tab(THRESHOLD, 1, "Explore"),
+    InReports(80, "ROC curve and threshold", _is_worth_a_slider),
+    "roc distributions confusion rates optimism thresholds",
+    condition=lambda view: view.is_yes_or_no or view.has("pearson"),
+    is_about=("outcome_cut",),
+    per_class=True,
+)
 def explore(view: View) -> Iterator[Block]:
-    if not view.analysis.has_threshold_metrics(view.focus):
+    if not view.is_yes_or_no:
         yield Text("Choose a cut on the outcome: values of that or more then count as the event.", "lead")
-        sample = view.sample
+        sample = view.measured
         quartiles = quantiles(sample.observed, sample.design.weight, sample.design.n, [0.25, 0.5, 0.75])
         yield Text(f"The quartiles of '{view.settings.outcome}' are {wording.listing(map(wording.number, quartiles))}.")
         return
@@ -187,7 +197,14 @@ def explore(view: View) -> Iterator[Block]:
     yield Download("thresholds", "Table of all thresholds", lambda: _all_thresholds(view))
 
 
-def precision_recall(view: View) -> Iterator[Block]:
+@section(
+    Tab(THRESHOLD, 3, "Precision-recall"),
+    InReports(100, "Precision and recall", kind_is("binary")),
+    "precision_recall",
+    condition=lambda view: view.has("average_precision"),
+    per_class=True,
+)
+def precision(view: View) -> Iterator[Block]:
     series = replace(view.series, look=view.solid_look)
     chart = discrimination.precision_recall_chart(
         series, view.min_per_mark, current_threshold(view), view.settings.rule

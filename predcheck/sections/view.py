@@ -1,21 +1,17 @@
-"""An analysis seen from one model and one part of the rows, with the small builders that sections share."""
+"""A subject as a page or a report shows it, with the small builders that sections share."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 from typing import Any
 
 from metrics import Estimate, Ints, Metric
-from metrics.binary import BinarySample
-from predcheck.analysis.core import BEING_COMPUTED, Analysis, Request
+from predcheck.analysis.estimates import BEING_COMPUTED, estimates
+from predcheck.analysis.subject import Subject
 from predcheck.figures.chart import Look, model_look
 from predcheck.figures.discrimination import Series
-from predcheck.options.settings import Settings
-from predcheck.samples import Focus, Study
 from predcheck.sections.blocks import Card, Cards, Grid, Term, Text, frame
 from predcheck.text import wording
 
-SMALLEST_GROUP = 5
 STILL_COMPUTING = Text("More is being computed, and will appear here.", "aside")
 
 
@@ -28,9 +24,9 @@ def estimate_fields(estimate: Estimate) -> dict[str, Any]:
     return {name: getattr(estimate, name) for name in ("value", "low", "high", "method", "note")}
 
 
-def remarks(estimates: Iterable[Estimate | None]) -> str:
+def remarks(found: Iterable[Estimate | None]) -> str:
     """The interval methods and the notes of some estimates, each once."""
-    known = [each for each in estimates if each]
+    known = [each for each in found if each]
     parts = [each.method for each in known] + [each.note for each in known]
     return ". ".join(dict.fromkeys(part.rstrip(".") for part in parts if part))
 
@@ -42,34 +38,13 @@ def cell(estimate: Estimate) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class View:
-    analysis: Analysis
-    focus: Focus
-    min_per_mark: int = 1
+class View(Subject):
+    min_per_mark: int
     """The fewest individuals that a step, bin or point may stand for. Above 1, no individual is named either."""
 
-    def at(self, **changes: Any) -> "View":
-        return replace(self, focus=replace(self.focus, **changes))
-
     @property
-    def study(self) -> Study:
-        return self.analysis.study
-
-    @property
-    def settings(self) -> Settings:
-        return self.analysis.settings
-
-    @property
-    def sample(self) -> Any:
-        return self.study.sample(self.focus)
-
-    @property
-    def binary(self) -> BinarySample:
-        return self.analysis.as_binary(self.sample)
-
-    @property
-    def name(self) -> str:
-        return self.study.titles[self.focus.model]
+    def shows_individuals(self) -> bool:
+        return self.min_per_mark == 1
 
     @property
     def look(self) -> Look:
@@ -85,33 +60,8 @@ class View:
         return Series(self.name, self.look, self.binary)
 
     @property
-    def models(self) -> list["View"]:
-        return [self.at(model=model) for model in range(len(self.study.models))]
-
-    @property
-    def horizon(self) -> float | None:
-        return self.analysis.horizon(self.focus.model)
-
-    @property
-    def shows_individuals(self) -> bool:
-        return self.min_per_mark == 1
-
-    @property
     def interval_name(self) -> str:
         return wording.level_name(self.settings.level)
-
-    @cached_property
-    def metrics(self) -> dict[str, Metric]:
-        return {metric.key: metric for metric in self.analysis.metrics(self.focus)}
-
-    def has(self, *keys: str) -> bool:
-        return all(key in self.metrics for key in keys)
-
-    def first_of(self, *keys: str) -> str | None:
-        return next((key for key in keys if key in self.metrics), None)
-
-    def estimate(self, key: str) -> Estimate:
-        return self.analysis.estimate(self.metrics[key], self.focus)
 
     def headline(self, key: str) -> Text:
         """One result as the lead of a section, above the cards that explain it."""
@@ -124,35 +74,25 @@ class View:
 
     def cards(self, keys: Iterable[str], most: int = 5) -> Cards:
         """For those of the metrics that apply."""
-        metrics = [self.metrics[key] for key in keys if key in self.metrics][:most]
-        estimates = self.analysis.estimates([Request(metric, self.focus) for metric in metrics])
-        return Cards([self._card(*pair) for pair in zip(metrics, estimates, strict=True)])
+        requests = [self.request(key) for key in keys if self.has(key)][:most]
+        found = zip(requests, estimates(self.analysis, requests), strict=True)
+        return Cards([self._card(request.metric, estimate) for request, estimate in found])
 
     def _card(self, metric: Metric, estimate: Estimate) -> Card:
         if estimate.low is not None:
             interval = f"{self.interval_name} {wording.interval_of(estimate)}"
+        elif estimate.value is None:
+            interval = "Undefined"
         else:
-            waits = estimate.note == BEING_COMPUTED
-            interval = (
-                "Undefined"
-                if estimate.value is None
-                else BEING_COMPUTED
-                if waits
-                else Term("No interval", estimate.note or "")
-            )
+            interval = BEING_COMPUTED if estimate.note == BEING_COMPUTED else Term("No interval", estimate.note or "")
         return Card(term(metric), wording.value_of(estimate), interval, wording.reading(metric, estimate))
-
-
-def requests_for(views: Iterable[View], keys: Sequence[str] | None = None) -> list[Request]:
-    """Those of the metrics that apply to each view; by default all."""
-    return [Request(view.metrics[key], view.focus) for view in views for key in keys or view.metrics if view.has(key)]
 
 
 def estimates_of(pairs: Sequence[tuple[View, str]]) -> dict[tuple[View, str], Estimate]:
     """For those that apply, in one request, so that they share their resamples."""
     wanted = [(view, key) for view, key in pairs if view.has(key)]
-    requests = [Request(view.metrics[key], view.focus) for view, key in wanted]
-    return dict(zip(wanted, pairs[0][0].analysis.estimates(requests), strict=True)) if wanted else {}
+    requests = [view.request(key) for view, key in wanted]
+    return dict(zip(wanted, estimates(pairs[0][0].analysis, requests), strict=True)) if wanted else {}
 
 
 def side_by_side(name: str, title: str, corner: str, views: dict[str, View], keys: Sequence[str]) -> Grid:

@@ -101,7 +101,7 @@ def test_a_refused_value_on_a_results_page_changes_nothing(app):
     press(app, EXAMPLES["diabetes_progression"].title)
     visit(app, "Summary")
     shown = text(app.text_input(key="setting-heritability").set_value("3").run())
-    assert "must be above 0" in shown
+    assert "“Heritability” must be above 0 and at most 1, not 3" in shown
     assert "All results" in shown
 
 

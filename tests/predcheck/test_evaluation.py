@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,6 +8,7 @@ from scipy import special, stats
 import metrics
 import predcheck
 from predcheck import InputError
+from predcheck.analysis.memory import Memory
 
 
 def result(evaluation, metric, **place):
@@ -146,8 +149,19 @@ def test_figures_and_tables_by_name(cohort):
 
 
 def test_moving_the_threshold_recomputes_nothing_else(cohort):
-    first = predcheck.evaluate(cohort, outcome="died", prediction="new", threshold=0.2)
-    moved = first.analysis.changed(threshold=(0.4,))
-    focus = moved.study.first_focus()
-    assert moved.estimate(metrics.auc, focus) is first.analysis.estimate(metrics.auc, focus)
-    assert moved.estimate(metrics.tp, focus).value == ((cohort.new >= 0.4) & (cohort.died == 1)).sum()
+    first = predcheck.evaluate(cohort, outcome="died", prediction="new", threshold=0.2).view()
+    moved = replace(first, analysis=first.analysis.changed(threshold=(0.4,)))
+    assert moved.estimate("auc") is first.estimate("auc")
+    assert moved.estimate("tp").value == ((cohort.new >= 0.4) & (cohort.died == 1)).sum()
+
+
+def test_only_an_option_of_an_earlier_stage_rebuilds_the_samples(cohort):
+    analysis = predcheck.evaluate(cohort, outcome="died", prediction="new").analysis
+    assert analysis.changed(prevalence=0.1, level=0.9, recalibrate="slope").study is analysis.study
+    assert analysis.changed(weight="w").study is not analysis.study
+    assert analysis.changed(prevalence=0.1, weight="w").study.settings.prevalence is None
+
+
+def test_memory_refuses_a_function_that_could_read_more_than_its_arguments():
+    with pytest.raises(TypeError, match="stale"):
+        Memory().recall(lambda: 1)

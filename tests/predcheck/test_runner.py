@@ -5,27 +5,26 @@ from threading import Event
 
 import pytest
 
-import metrics
 import predcheck
-from predcheck.analysis.core import BEING_COMPUTED, Analysis
+from predcheck.analysis.core import Analysis
+from predcheck.analysis.estimates import BEING_COMPUTED
 from predcheck.analysis.jobs import Cancelled, Jobs
 from predcheck.sections.contents import SECTIONS
 from predcheck.sections.view import STILL_COMPUTING
 
 
 def test_a_value_comes_at_once_and_its_bootstrap_interval_later(cohort):
-    waited = predcheck.evaluate(cohort, outcome="height", prediction="guess", top=0.25, resamples=300).analysis
-    jobs, focus = Jobs(), waited.study.first_focus()
-    background = Analysis(waited.data, replace(waited.settings), jobs)
-    expected = waited.estimate(metrics.selection_differential, focus)
-    first = background.estimate(metrics.selection_differential, focus)
+    waited = predcheck.evaluate(cohort, outcome="height", prediction="guess", top=0.25, resamples=300).view()
+    jobs, expected = Jobs(), waited.estimate("selection_differential")
+    background = replace(waited, analysis=Analysis(waited.analysis.data, waited.settings, jobs))
+    first = background.estimate("selection_differential")
     assert (first.value, first.low, first.note) == (expected.value, None, BEING_COMPUTED)
     wait([job.future for job in jobs.waiting])
-    assert background.estimate(metrics.selection_differential, focus) == expected
+    assert background.estimate("selection_differential") == expected
 
 
 def test_on_large_data_the_summary_draws_its_cards_first(cohort, monkeypatch):
-    monkeypatch.setattr("predcheck.analysis.core._QUICK_ROWS", 100)
+    monkeypatch.setattr("predcheck.analysis.estimates._QUICK_ROWS", 100)
     waited = predcheck.evaluate(cohort, outcome="died", prediction=["old", "new"]).view()
     jobs = Jobs()
     view = replace(waited, analysis=Analysis(waited.analysis.data, waited.settings, jobs))

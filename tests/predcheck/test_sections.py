@@ -1,6 +1,7 @@
 """Every section, on ordinary and on awkward data, gives blocks that can be drawn."""
 
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -51,6 +52,17 @@ SHAPES = {
     "constant outcomes": lambda table: (table[:60].assign(died=0, height=170, event=0, status=1), {}),
     "certain": lambda table: (table[:60].assign(old=table.died, new=1 - table.died, guess=table.height), {}),
 }
+_AT_A_CUT = ("explore", "decision", "precision", "rule_in_out", "sample_size", "curve", "recalibrate", "liability")
+_NO_CONTRAST = dict.fromkeys(_AT_A_CUT, "No one has the event|Everyone has the event|No one was followed|It needs some")
+_FEW = _NO_CONTRAST | {"over_time": "too few events"}
+# Where the data leave nothing to show, the sections that may stop, and the reason that each must give.
+UNDEFINED = {
+    "three rows": {name: f"{why}|too few individuals|no finite|No observed prediction" for name, why in _FEW.items()},
+    "one row": {name: f"{why}|prediction is the same" for name, why in _FEW.items()},
+    "constant outcomes": _FEW,
+    "constant predictions": {"decision": "too few individuals", "rule_in_out": "No observed prediction"},
+    "certain": dict.fromkeys(("curve", "recalibrate"), "exactly 0 or 1") | {"rule_in_out": "No observed prediction"},
+}
 
 
 @pytest.mark.parametrize("min_per_mark", [1, 5])
@@ -64,7 +76,10 @@ def test_every_section_draws(cohort, monkeypatch, kind, shape, min_per_mark):
     view = replace(evaluation.view(), min_per_mark=min_per_mark)
     for section in (each for each in SECTIONS.values() if each.applies(view)):
         blocks = section.blocks(view)
+        reasons = [block.text for block in blocks if isinstance(block, Text) and "cannot be shown" in block.text]
         assert blocks, section.name
+        if reasons:
+            assert re.search(UNDEFINED[shape][section.name], reasons[0])
         shown = [json.dumps(block.payload(), allow_nan=False) for block in blocks if isinstance(block, Explorer)]
         for block in flattened(blocks):
             if isinstance(block, Text | Cards | Grid):
@@ -73,7 +88,7 @@ def test_every_section_draws(cohort, monkeypatch, kind, shape, min_per_mark):
             if isinstance(block, Figure):
                 shown.append(json.dumps(plotly_spec(block.chart), allow_nan=False))
             if isinstance(block, Grid | Figure | Download):
-                assert block.name in section.items.split()
+                assert block.name in section.items
                 shown.append(block.data().to_csv())
         if min_per_mark > 1:
             assert not any(name in text for text in shown for name in table.id[:60]), section.name

@@ -66,7 +66,7 @@ def test_settings_loaded_with_other_data_say_so_and_apply_what_fits(rows, tmp_pa
     assert "saved with other data. All of them were applied" in predcheck.evaluate(rows, settings=saved).notes[0]
     fewer = predcheck.evaluate(rows.drop(columns=["old", "centre"]), settings=saved)
     assert (fewer.settings.prediction, fewer.settings.threshold, fewer.settings.by) == (("new",), (0.4,), ())
-    assert "--prediction, --by" in fewer.notes[0]
+    assert "`prediction`, `by`" in fewer.notes[0]
 
 
 @pytest.mark.parametrize(

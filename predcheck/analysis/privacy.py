@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from predcheck.analysis.core import Analysis
 from predcheck.options.settings import Settings
-from predcheck.sections.view import SMALLEST_GROUP
 from predcheck.tables.filtering import split_filter
 from predcheck.tables.names import name_key
+
+SMALLEST_GROUP = 5
 
 
 def smallest_group(settings: Settings) -> int:
@@ -23,7 +24,7 @@ def privacy_sentence(settings: Settings, has_curves: bool = True) -> str:
         if not has_curves:
             return "It holds no IDs, but a very small group's results can show an individual's values."
         return "It includes individual data: IDs or row numbers, and individuals' predictions and outcomes."
-    merged = f", curves and plots are merged into steps or bins of at least {SMALLEST_GROUP}," * has_curves
+    merged = f", curves and plots are merged into steps or bins of at least {SMALLEST_GROUP}," if has_curves else ""
     return (
         f"It holds no individual data: there are no IDs or row numbers{merged} and groups of fewer than "
         f"{SMALLEST_GROUP} have no results of their own."

@@ -1,0 +1,20 @@
+"""What a metric is about. Tables of results and the methods of a report follow this order."""
+
+from typing import NamedTuple
+
+
+class Topic(NamedTuple):
+    heading: str
+    lead_in: str
+    """How a sentence of methods introduces its metrics."""
+
+
+TOPICS = {
+    "discrimination": Topic("Ranking", "Ranking (discrimination) was measured by"),
+    "calibration": Topic("Calibration", "Calibration was assessed by"),
+    "overall": Topic("Overall error", "Overall performance was measured by"),
+    "threshold": Topic("At the threshold", "Classification was described by"),
+    "selection": Topic("Selection", "Selection was judged by"),
+    "liability": Topic("Effect size and liability scale", "Effect size was expressed as"),
+    "lr": Topic("LR method", "Partial and whole breeding values were compared by"),
+}

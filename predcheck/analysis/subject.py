@@ -1,0 +1,182 @@
+"""One model on one part of the rows, and what applies to it."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+from metrics import NAMES, Estimate, Given, Metric, Prediction, Undefined, applicable
+from metrics.binary import BinarySample, Goal
+from metrics.categorical import CategoricalSample
+from metrics.continuous import ContinuousSample
+from metrics.survival import SurvivalSample
+from predcheck.analysis import repeats, thresholds
+from predcheck.analysis.core import Analysis
+from predcheck.analysis.estimates import Request, estimates
+from predcheck.analysis.memory import Result
+from predcheck.options.declaration import Option
+from predcheck.options.settings import OPTIONS, Settings
+from predcheck.samples import AnySample, Focus, Study
+from predcheck.samples.strata import is_training
+
+_FOR_EACH_CLASS = ("event_rate", "oe_ratio", "calibration_intercept", "calibration_slope", "ici")
+_AT_A_CUT = {"threshold", "min_sensitivity", "min_specificity"}
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    analysis: Analysis
+    focus: Focus
+
+    def at(self, **changes: Any) -> Self:
+        return replace(self, focus=replace(self.focus, **changes))
+
+    @property
+    def study(self) -> Study:
+        return self.analysis.study
+
+    @property
+    def settings(self) -> Settings:
+        return self.analysis.settings
+
+    def option(self, name: str) -> Any:
+        return self.settings.for_model(name, self.focus.model)
+
+    @property
+    def name(self) -> str:
+        return self.study.titles[self.focus.model]
+
+    @property
+    def models(self) -> list[Self]:
+        return [self.at(model=model) for model in range(len(self.study.models))]
+
+    @property
+    def groups(self) -> list[Self]:
+        return [replace(self, focus=focus) for focus in self.study.groups_of(self.focus)]
+
+    @property
+    def sample(self) -> AnySample:
+        return self.study.sample(self.focus)
+
+    @property
+    def measured(self) -> ContinuousSample:
+        sample = self.sample
+        assert isinstance(sample, ContinuousSample)
+        return sample
+
+    @property
+    def followed(self) -> SurvivalSample:
+        sample = self.sample
+        assert isinstance(sample, SurvivalSample)
+        return sample
+
+    @property
+    def risks(self) -> BinarySample | SurvivalSample:
+        sample = self.sample
+        assert isinstance(sample, BinarySample | SurvivalSample)
+        return sample
+
+    @property
+    def binary(self) -> BinarySample:
+        return thresholds.as_binary(self.sample, self.settings.outcome_cut)
+
+    @property
+    def prediction(self) -> Prediction:
+        sample = self.sample
+        assert not isinstance(sample, CategoricalSample)
+        return sample.prediction
+
+    @property
+    def horizon(self) -> float | None:
+        return self.option("horizon") if self.study.kind == "survival" else None
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        """Whether the outcome is, or has been reduced to, yes or no."""
+        match self.study.kind:
+            case "survival":
+                return self.horizon is not None
+            case "continuous":
+                return None not in (self.settings.outcome_cut, self.settings.outcome)
+            case "categorical":
+                return self.focus.target is not None and not self.study.has_proportions
+        return True
+
+    @cached_property
+    def size(self) -> tuple[float, float | None]:
+        """Individuals and events, in the average repeat."""
+        samples = self.study.samples(self.focus)
+        if self.study.kind == "continuous" and self.is_yes_or_no:
+            samples = [thresholds.as_binary(sample, self.settings.outcome_cut) for sample in samples]
+        events = [sample.events for sample in samples if isinstance(sample, BinarySample | SurvivalSample)]
+        return repeats.mean_count([each.design.n for each in samples]), repeats.mean_count(events) if events else None
+
+    def lacks_for(self, option: Option) -> str | None:
+        """The option, or the fact about the data, for want of which this option does nothing."""
+        need = option.needs.get(self.study.kind)
+        if need == "training":
+            is_met = any(map(is_training, self.study.parts_of(self.focus.trait)))
+        else:
+            is_met = need is None or (
+                self.option(need) not in (None, ()) if need in OPTIONS else need in self.sample.offers
+            )
+        return None if is_met else need
+
+    @property
+    def goal(self) -> Goal | None:
+        return Goal.parse(self.option("cut")) if self.option("cut") else None
+
+    def choose_cut(self, goal: Goal) -> float:
+        return thresholds.choose_cut(self.analysis, self.focus, goal)
+
+    @cached_property
+    def given(self) -> Given:
+        values = {name: self.option(name) for name in NAMES}
+        if not is_training(self.focus.part) or self.focus.group is not None:
+            values["parameters"] = None
+        if not self.is_yes_or_no:
+            values["threshold"] = None
+        elif self.goal:
+            with suppress(Undefined):
+                values["threshold"] = self.choose_cut(self.goal)
+        return Given(**values)
+
+    @cached_property
+    def metrics(self) -> dict[str, Metric]:
+        def suits(metric: Metric) -> bool:
+            ranks = metric.key == "auc" or not _AT_A_CUT.isdisjoint(metric.needs)
+            return self.focus.target is None or metric.key in _FOR_EACH_CLASS or (ranks and self.is_yes_or_no)
+
+        return {metric.key: metric for metric in applicable(self.sample, self.given) if suits(metric)}
+
+    def has(self, *keys: str) -> bool:
+        return all(key in self.metrics for key in keys)
+
+    def first_of(self, *keys: str) -> str | None:
+        return next((key for key in keys if key in self.metrics), None)
+
+    def request(self, key: str) -> Request:
+        return Request(self.metrics[key], self.focus, self.metrics[key].narrowed(self.given))
+
+    def estimate(self, key: str) -> Estimate:
+        return estimates(self.analysis, [self.request(key)])[0]
+
+    def comparisons(self) -> list[Request]:
+        """With the first model, or the first whose risks are for the same horizon."""
+        reference = next(each for each in self.models if each.horizon == self.horizon)
+        if reference.focus == self.focus:
+            return []
+        shared = [key for key, metric in self.metrics.items() if metric.compared and reference.has(key)]
+        return [replace(self.request(key), reference=reference.request(key)) for key in shared]
+
+    def recall(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
+        return self.analysis.memory.recall(function, *arguments)
+
+    def in_background(self, label: str, function: Callable[..., Result], *arguments: Hashable) -> Result | None:
+        return self.analysis.scheduler.run(label, function, *arguments)
+
+
+def requests_for(subjects: Iterable[Subject], keys: Sequence[str] | None = None) -> list[Request]:
+    """Those of the metrics that apply to each subject; by default all."""
+    return [each.request(key) for each in subjects for key in keys or each.metrics if each.has(key)]
