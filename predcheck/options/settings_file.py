@@ -85,7 +85,8 @@ class Saved:
         kept = {name for gone in lost for name in (gone, *_GOES_WITH.get(gone, ()))}
         fitted = replace(settings, **changes | {name: getattr(current, name) for name in kept})
         return fitted, [
-            _OTHER_DATA + (" Not applied, or only in part: " + unused + "." if dropped else " All of them were applied.")
+            _OTHER_DATA
+            + (" Not applied, or only in part: " + unused + "." if dropped else " All of them were applied.")
         ]
 
 
