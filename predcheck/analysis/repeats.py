@@ -4,11 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from metrics import Estimate, over_repeats
+from metrics import over_repeats
 
-
-def combined(estimates: Sequence[Estimate]) -> Estimate:
-    return over_repeats(estimates)
+combined = over_repeats
 
 
 def mean_count(counts: Sequence[float]) -> float:

@@ -1,7 +1,7 @@
 """The long tables of results and comparisons."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from metrics import Estimate
 from metrics.survival import SurvivalSample
@@ -10,9 +10,7 @@ from predcheck.analysis.core import Analysis
 from predcheck.analysis.estimates import Request, estimates
 from predcheck.analysis.subject import Subject, requests_for
 from predcheck.samples import Focus
-
-if TYPE_CHECKING:
-    import pandas as pd
+from predcheck.text.spreadsheet import Frame, as_frame
 
 _PLACE = ("group", "trait", "part", "class", "horizon", "threshold", "n", "events", "metric", "value", "low", "high")
 RESULT_COLUMNS = ("model", *_PLACE, "method", "note")
@@ -62,8 +60,6 @@ def comparison_rows(analysis: Analysis) -> list[dict[str, Any]]:
     return [row for each in _subjects(analysis) if not each.focus.target for row in _rows(each, each.comparisons())]
 
 
-def as_frame(rows: list[dict[str, Any]], columns: tuple[str, ...]) -> "pd.DataFrame":
-    import pandas as pd
-
+def long_table(rows: list[dict[str, Any]], columns: tuple[str, ...]) -> Frame:
     numeric = {"horizon", "threshold", "value", "low", "high", "p_value"}.intersection(columns)
-    return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(numeric, float))
+    return as_frame(rows, columns=columns).astype(dict.fromkeys(numeric, float))

@@ -17,10 +17,10 @@ from predcheck.samples.sources import Data, Source
 from predcheck.sections.blocks import Figure
 from predcheck.sections.contents import item
 from predcheck.sections.view import View
+from predcheck.text.spreadsheet import Frame
 from predcheck.text.wording import quoted
 
 if TYPE_CHECKING:
-    import pandas as pd
     import plotly.graph_objects as go
 
 
@@ -68,14 +68,14 @@ class Evaluation:
         return [*self._messages, *notes.all_notes(self.analysis)]
 
     @cached_property
-    def results(self) -> "pd.DataFrame":
+    def results(self) -> Frame:
         """One row for each model, group and metric."""
-        return results.as_frame(results.result_rows(self.analysis), results.RESULT_COLUMNS)
+        return results.long_table(results.result_rows(self.analysis), results.RESULT_COLUMNS)
 
     @cached_property
-    def comparisons(self) -> "pd.DataFrame":
+    def comparisons(self) -> Frame:
         """Each model minus the reference."""
-        return results.as_frame(results.comparison_rows(self.analysis), results.COMPARISON_COLUMNS)
+        return results.long_table(results.comparison_rows(self.analysis), results.COMPARISON_COLUMNS)
 
     def view(
         self, model: Any = None, trait: Any = None, part: Any = None, group: Any = None, of_class: Any = None
@@ -103,7 +103,7 @@ class Evaluation:
             raise InputError(f"'{name}' is a table. Ask for it with table().")
         return go.Figure(plotly_spec(block.chart), layout_template="plotly_white")
 
-    def table(self, name: str, **which: Any) -> "pd.DataFrame":
+    def table(self, name: str, **which: Any) -> Frame:
         """A table of the dashboard, or the numbers behind a figure, at full precision."""
         return item(name, self.view(**which)).data()
 

@@ -1,6 +1,5 @@
 """The form that says which column is what."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -9,7 +8,7 @@ import streamlit as st
 from predcheck.dashboard import controls, drawing
 from predcheck.dashboard.controls import in_rows
 from predcheck.dashboard.workspace import Workspace
-from predcheck.options.settings import OPTIONS, per_model
+from predcheck.options.settings import OPTIONS
 from predcheck.samples.classes import split_list
 from predcheck.samples.predictions import MEANINGS
 from predcheck.sections.view import View
@@ -26,13 +25,13 @@ def _outcome_labels(workspace: Workspace, table: Table) -> list[str]:
 
 
 def _per_model(workspace: Workspace, view: View | None) -> None:
-    settings, models = workspace.settings, range(len(workspace.settings.prediction))
+    settings = workspace.settings
 
     def set_one(name: str, model: int, value: Any) -> None:
         """The first horizon given is taken to be that of every model."""
-        values = [settings.for_model(name, each) if settings.horizon or name == "scale" else value for each in models]
-        values[model] = value
-        workspace.change_reading(**{name: per_model(values)})
+        is_first_horizon = name == "horizon" and not settings.horizon
+        values = (value,) if is_first_horizon else getattr(settings.with_value(name, value, model), name)
+        workspace.change_reading(**{name: values})
 
     for model, name in enumerate(settings.prediction):
         meaning, horizon = st.columns([2.04, 1], vertical_alignment="bottom")
@@ -87,10 +86,7 @@ def _class_columns(workspace: Workspace, table: Table) -> None:
 
 def show(workspace: Workspace, table: Table, view: View | None) -> None:
     settings, columns, kind = workspace.settings, table.columns, workspace.settings.kind
-
-    def field(name: str, among: Any = None, **options: Any) -> Callable[[], None]:
-        return partial(controls.setting, name, settings, workspace.change_reading, among, **options)
-
+    field = partial(controls.field, workspace)
     if kind == "categorical":
         in_rows(
             [

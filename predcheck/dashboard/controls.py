@@ -3,10 +3,12 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, Literal
 
 import streamlit as st
 
+from predcheck.dashboard.workspace import Workspace
 from predcheck.options.settings import OPTIONS, Settings
 from predcheck.text.wording import exact
 
@@ -105,6 +107,11 @@ def setting(
         controlled(st.text_input, key, value or "", changed, label, **options)
     else:
         number(label, key, value, changed, option.type, option.in_percent, **options)
+
+
+def field(workspace: Workspace, name: str, among: Any = None, **options: Any) -> Callable[[], None]:
+    """A control of the Data page, to be drawn when called."""
+    return partial(setting, name, workspace.settings, workspace.change_reading, among, **options)
 
 
 def number(

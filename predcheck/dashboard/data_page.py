@@ -1,7 +1,7 @@
 """The Data page: what was loaded, how it is being read, and what stands in the way."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import streamlit as st
 
@@ -10,10 +10,11 @@ from predcheck.analysis.notes import data_notes, reading_sentence
 from predcheck.dashboard import browsers, column_form, controls, drawing, file_form, fit_tab, opening
 from predcheck.dashboard.navigation import path_of
 from predcheck.dashboard.workspace import Workspace
-from predcheck.sections.blocks import Download, Grid, frame
+from predcheck.sections.blocks import Download, Grid
 from predcheck.sections.view import View
 from predcheck.tables import Table
 from predcheck.text.messages import Message
+from predcheck.text.spreadsheet import as_frame
 from predcheck.text.wording import exact
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 5, 30, 40
@@ -37,9 +38,7 @@ def _ask(workspace: Workspace, refusal: InputError) -> None:
                 codes = (*getattr(settings, name), named.value)
                 st.button(answers[name], on_click=partial(workspace.change_reading, **{name: codes}))
             elif name in ("date_order", "decimal", "join_decimal"):
-                controls.setting(
-                    name, settings, workspace.change_reading, placeholder="Choose", width=300, scope="asked"
-                )
+                controls.field(workspace, name, placeholder="Choose", width=300, scope="asked")()
 
 
 def _account(view: View) -> None:
@@ -52,14 +51,8 @@ def _account(view: View) -> None:
     for note in data_notes(view.analysis):
         drawing.say(note, "doubt")
     if study.left_out:
-
-        def rows() -> object:
-            return frame(
-                ((line, each.reason) for each in study.left_out for line in study.table.lines[each.rows]),
-                ["row", "reason"],
-            )()
-
-        drawing.draw([Download("left_out", "Rows left out", rows)], "data")
+        rows = ((line, each.reason) for each in study.left_out for line in study.table.lines[each.rows])
+        drawing.draw([Download("left_out", "Rows left out", cache(partial(as_frame, rows, ["row", "reason"])))], "data")
 
 
 def _preview(table: Table) -> None:
@@ -90,9 +83,7 @@ def _loaded(workspace: Workspace) -> None:
             _preview(table)
     file_form.show(workspace)
     with st.expander("Intervals and saved settings"):
-        for column, name in zip(st.columns(3), ("level", "resamples", "seed"), strict=True):
-            with column:
-                controls.setting(name, workspace.settings, workspace.change_reading)
+        controls.in_rows(controls.field(workspace, name) for name in ("level", "resamples", "seed"))
         opening.saved_settings(workspace)
 
 

@@ -27,17 +27,8 @@ def _reading(workspace: Workspace, table: Table | None, prefix: str) -> None:
         detected = getattr(table.layout.detected, name) if table else None
         if sheets != ():
             shown = "Detect" if detected is None else f"Detected: {detected}"
-            label = OPTIONS[name].label
             fields.append(
-                partial(
-                    controls.setting,
-                    prefix + name,
-                    workspace.settings,
-                    workspace.change_reading,
-                    sheets,
-                    placeholder=shown,
-                    label=label,
-                )
+                controls.field(workspace, prefix + name, sheets, placeholder=shown, label=OPTIONS[name].label)
             )
     in_rows(fields, 4)
 
@@ -74,19 +65,12 @@ def _join(workspace: Workspace, tables: list[Table]) -> None:
             pair[side] = name or ""
             workspace.change_reading(on=name and "=".join(dict.fromkeys(pair)))
 
-        labels = ("Match rows on", "Its ID column in the second file")
-        in_rows(
-            partial(
-                controls.choose,
-                labels[side],
-                f"on-{side}",
-                name,
-                {each: each for each in tables[side].columns},
-                partial(match, side),
-                empty="Row by row",
-            )
-            for side, name in enumerate((first, second))
-        )
+        def id_column(side: int, label: str, name: str) -> None:
+            names = {each: each for each in tables[side].columns}
+            controls.choose(label, f"on-{side}", name, names, partial(match, side), empty="Row by row")
+
+        other = "Its ID column in the second file"
+        in_rows([partial(id_column, 0, "Match rows on", first), partial(id_column, 1, other, second)])
     _reading(workspace, tables[1] if tables else None, "join_")
     with st.container(horizontal=True):
         if workspace.table() and (joined := workspace.data.load(workspace.settings).joined):
@@ -106,13 +90,7 @@ def _filter(workspace: Workspace, tables: list[Table]) -> None:
     )
     values = columns[column].labels(column).names[:_MOST_VALUES] if column else ()
     with right:
-        controls.setting(
-            "where",
-            workspace.settings,
-            workspace.change_reading,
-            [f"{column}={value}" for value in values],
-            placeholder="All rows",
-        )
+        controls.field(workspace, "where", [f"{column}={value}" for value in values], placeholder="All rows")()
 
 
 def show(workspace: Workspace) -> None:
@@ -126,14 +104,9 @@ def show(workspace: Workspace) -> None:
         if not isinstance(workspace.data.first.content, Table):
             _reading(workspace, tables[0] if tables else None, "")
         codes = [*USUAL_MISSING, "0"]
-        fields = [
-            partial(controls.setting, name, settings, workspace.change_reading, codes, accept_new_options=True)
-            for name in ("missing", "keep")
-        ]
+        fields = [controls.field(workspace, name, codes, accept_new_options=True) for name in ("missing", "keep")]
         if settings.entry:
-            fields.append(
-                partial(controls.setting, "date_order", settings, workspace.change_reading, placeholder="Detect")
-            )
+            fields.append(controls.field(workspace, "date_order", placeholder="Detect"))
         in_rows(fields)
         _filter(workspace, tables)
     with st.expander("Add a second file", expanded=workspace.data.second is not None):

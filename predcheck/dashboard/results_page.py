@@ -33,8 +33,7 @@ def view_or_guidance(workspace: Workspace) -> View | None:
 
 
 def _for_this_model(view: View, name: str, value: Any, shared: bool) -> tuple[Any, ...]:
-    values = [view.settings.for_model(name, each.focus.model) for each in view.models]
-    return per_model([value if shared or model == view.focus.model else old for model, old in enumerate(values)])
+    return per_model([value]) if shared else getattr(view.settings.with_value(name, value, view.focus.model), name)
 
 
 def _models_share_units(view: View) -> bool:

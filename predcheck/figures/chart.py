@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from metrics import Floats
-
-if TYPE_CHECKING:
-    import pandas as pd
+from predcheck.text.spreadsheet import Frame
 
 Values = Floats | Sequence[float]
 
@@ -123,7 +121,7 @@ class Chart:
     height: int = 380
     """In screen pixels, for a width of about 600."""
 
-    def data(self) -> "pd.DataFrame":
+    def data(self) -> Frame:
         """Every number drawn, in one long table."""
         import pandas as pd
 

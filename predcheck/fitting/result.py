@@ -139,7 +139,7 @@ class Fit:
     @cached_property
     def results(self) -> pd.DataFrame:
         """Every metric, for each model and part."""
-        return results.as_frame(results.result_rows(self.analysis), results.RESULT_COLUMNS)
+        return results.long_table(results.result_rows(self.analysis), results.RESULT_COLUMNS)
 
     @cached_property
     def models(self) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from typing import Any
 
 from predcheck.options.declaration import BINARY, CATEGORICAL, CONTINUOUS, KINDS, SURVIVAL, Option, Stage, declarer
@@ -20,23 +21,21 @@ _AT_THRESHOLD = (*_TABLES, "explore", "decision")
 _OF_ALL_CLASSES = ((CATEGORICAL, "summary"), (CATEGORICAL, "compare"))
 
 _what = declarer("outcome and predictions", Stage.SAMPLE)
+_column = partial(_what, is_column=True)
+_followed = partial(_what, kinds=(SURVIVAL,))
+_in_classes = partial(_what, kinds=(CATEGORICAL,))
 _rows = declarer("groups and weights", Stage.SAMPLE, is_column=True)
 _file = declarer("reading files", Stage.READING)
+_second = partial(_file, help="As for the first file.")
 _decision = declarer("thresholds", Stage.METRIC, needs=_YES_OR_NO, skips=_OF_ALL_CLASSES)
-_required = declarer(
-    "thresholds",
-    Stage.METRIC,
-    limits=_UNDER_ONE,
-    in_percent=True,
-    needs=_YES_OR_NO,
-    sections=(*_TABLES, "rule_in_out"),
-    skips=_OF_ALL_CLASSES,
-    on_pages=True,
-)
+_share = partial(_decision, type=float, limits=_UNDER_ONE, in_percent=True, on_pages=True)
+_required = partial(_share, sections=(*_TABLES, "rule_in_out"))
 _genetics = declarer("selection and genetics", Stage.METRIC, kinds=(CONTINUOUS,), on_pages=True)
 _intervals = declarer("intervals", Stage.METRIC)
 _more = declarer("further analyses", Stage.DISPLAY, on_pages=True)
-_width = declarer("further analyses", Stage.DISPLAY, kinds=(BINARY, SURVIVAL), sections=("sample_size",), on_pages=True)
+_width = partial(
+    _more, help="The width wanted for its interval.", type=float, kinds=(BINARY, SURVIVAL), sections=("sample_size",)
+)
 _RISKS = {BINARY: "probability", SURVIVAL: "probability"}
 
 
@@ -47,11 +46,9 @@ class Settings:
     kind: str | None = _what(
         None, "Kind of outcome", "Yes or no, a measurement, a time to an event, or a class.", choices=KINDS
     )
-    outcome: str | None = _what(
-        None, "Outcome", "What was observed; for a time to an event, the status.", is_column=True
-    )
-    prediction: tuple[str, ...] = _what(
-        (), "Predictions", "One column for each model. The first is the reference in comparisons.", is_column=True
+    outcome: str | None = _column(None, "Outcome", "What was observed; for a time to an event, the status.")
+    prediction: tuple[str, ...] = _column(
+        (), "Predictions", "One column for each model. The first is the reference in comparisons."
     )
     scale: tuple[str | None, ...] = _what(
         (), "Scale", "What a prediction means.", choices=SCALES, per_model=True, kinds=(BINARY, SURVIVAL)
@@ -59,67 +56,49 @@ class Settings:
     event: str | None = _what(
         None, "Event", "The value of the outcome that is being predicted.", kinds=(BINARY, SURVIVAL)
     )
-    censored: str | None = _what(
-        None,
-        "Censored",
-        "The status of those last seen without any event. Other codes are competing events.",
-        kinds=(SURVIVAL,),
+    censored: str | None = _followed(
+        None, "Censored", "The status of those last seen without any event. Other codes are competing events."
     )
-    time: str | None = _what(
-        None,
-        "Follow-up time",
-        "The time, or the date, of the event or last contact.",
-        is_column=True,
-        kinds=(SURVIVAL,),
+    time: str | None = _followed(
+        None, "Follow-up time", "The time, or the date, of the event or last contact.", is_column=True
     )
-    entry: str | None = _what(
-        None,
-        "Entry date",
-        "The date on which follow-up began, if it ends with a date.",
-        is_column=True,
-        kinds=(SURVIVAL,),
+    entry: str | None = _followed(
+        None, "Entry date", "The date on which follow-up began, if it ends with a date.", is_column=True
     )
-    time_unit: str = _what(
+    time_unit: str = _followed(
         "days",
         "Unit of time",
         "The unit for the time between two dates.",
         choices=("days", "months", "years"),
-        kinds=(SURVIVAL,),
         needs={SURVIVAL: "entry"},
     )
-    horizon: tuple[float | None, ...] = _what(
+    horizon: tuple[float | None, ...] = _followed(
         (),
         "Horizon",
         "The time that a predicted risk refers to, in the units of the follow-up time.",
         float,
         limits=_POSITIVE,
         per_model=True,
-        kinds=(SURVIVAL,),
         skips=("over_time",),
         on_pages=True,
     )
-    classes: str | None = _what(
-        None, "Classes", "The class of each probability column, joined by commas.", kinds=(CATEGORICAL,)
-    )
-    ordered: bool = _what(
+    classes: str | None = _in_classes(None, "Classes", "The class of each probability column, joined by commas.")
+    ordered: bool = _in_classes(
         False,
         "The classes are ordered",
         "The classes run from least to most.",
         bool,
-        kinds=(CATEGORICAL,),
         sections=(*_TABLES, "classes", "by_group"),
     )
-    liability_thresholds: str | None = _what(
+    liability_thresholds: str | None = _in_classes(
         None,
         "Liability thresholds",
         "Where each prediction is a liability (residual SD 1): the thresholds between classes, joined by commas.",
-        kinds=(CATEGORICAL,),
     )
-    whole: str | None = _what(
+    whole: str | None = _column(
         None,
         "Whole-data breeding values",
         "For the LR method; the predictions are then those from partial data.",
-        is_column=True,
         kinds=(CONTINUOUS,),
         sections=(*_TABLES, "lr_method"),
     )
@@ -159,16 +138,10 @@ class Settings:
         None, "Header row", "The row of column names; 0 if there is none.", int, limits=_NOT_NEGATIVE
     )
     sheet: str | None = _file(None, "Sheet", "The sheet of a workbook.")
-    join_separator: str | None = _file(
-        None, "Separator of the second file", "As for the first file.", choices=_SEPARATORS
-    )
-    join_decimal: str | None = _file(
-        None, "Decimal mark of the second file", "As for the first file.", choices=_DECIMALS
-    )
-    join_header_row: int | None = _file(
-        None, "Header row of the second file", "As for the first file.", int, limits=_NOT_NEGATIVE
-    )
-    join_sheet: str | None = _file(None, "Sheet of the second file", "As for the first file.")
+    join_separator: str | None = _second(None, "Separator of the second file", choices=_SEPARATORS)
+    join_decimal: str | None = _second(None, "Decimal mark of the second file", choices=_DECIMALS)
+    join_header_row: int | None = _second(None, "Header row of the second file", type=int, limits=_NOT_NEGATIVE)
+    join_sheet: str | None = _second(None, "Sheet of the second file")
 
     threshold: tuple[float | None, ...] = _decision(
         (),
@@ -212,16 +185,13 @@ class Settings:
         on_pages=True,
     )
     min_sensitivity: float | None = _required(
-        None, "Sensitivity to rule out", "Gives a rule-out cut and a partial AUC.", float
+        None, "Sensitivity to rule out", "Gives a rule-out cut and a partial AUC."
     )
-    min_specificity: float | None = _required(
-        None, "Specificity to rule in", "Gives a rule-in cut and a partial AUC.", float
-    )
-    prevalence: float | None = _required(
+    min_specificity: float | None = _required(None, "Specificity to rule in", "Gives a rule-in cut and a partial AUC.")
+    prevalence: float | None = _share(
         None,
         "Prevalence",
         "The share of the population that has the event.",
-        float,
         sections=(*_TABLES, "liability", "explore"),
     )
 
@@ -306,13 +276,9 @@ class Settings:
         needs=_RISKS,
         sections=("recalibrate",),
     )
-    auc_width: float = _width(0.1, "Width for the AUC", "The width wanted for its interval.", float, limits=_UNDER_ONE)
-    oe_width: float = _width(
-        0.2, "Width for O/E", "The width wanted for its interval.", float, limits=_POSITIVE, needs=_RISKS
-    )
-    slope_width: float = _width(
-        0.3, "Width for the slope", "The width wanted for its interval.", float, limits=_POSITIVE, needs=_RISKS
-    )
+    auc_width: float = _width(0.1, "Width for the AUC", limits=_UNDER_ONE)
+    oe_width: float = _width(0.2, "Width for O/E", limits=_POSITIVE, needs=_RISKS)
+    slope_width: float = _width(0.3, "Width for the slope", limits=_POSITIVE, needs=_RISKS)
     group_metric: str | None = _more(
         None,
         "Metric",

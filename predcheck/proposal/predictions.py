@@ -5,13 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from predcheck.options.settings import Settings, per_model
-from predcheck.proposal.clues import (
-    BOOKKEEPING,
-    COVARIATE,
-    PREDICTION,
-    Clues,
-    words,
-)
+from predcheck.proposal.clues import BOOKKEEPING, COVARIATE, PREDICTION, Clues, words
 from predcheck.samples.classes import class_named_in
 from predcheck.samples.outcomes import DAYS_IN
 from predcheck.tables import Table

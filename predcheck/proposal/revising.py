@@ -32,10 +32,7 @@ def _with_models(settings: Settings, old: Settings) -> Settings:
 
 
 def revised(
-    old: Settings,
-    changes: dict[str, Any],
-    chosen: set[str],
-    table_for: Callable[[Settings], Table | None],
+    old: Settings, changes: dict[str, Any], chosen: set[str], table_for: Callable[[Settings], Table | None]
 ) -> Settings:
     """`chosen` names the settings that the user has set, and is kept up to date."""
     new = _with_models(replace(old, **changes), old)

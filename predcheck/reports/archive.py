@@ -8,7 +8,8 @@ from predcheck.figures.images import COLUMN_WIDTHS, image, matplotlib_figure, pd
 from predcheck.reports.long_tables import comparisons_table, csv_bytes, results_table
 from predcheck.reports.outline import Outline
 from predcheck.reports.progress import Stages
-from predcheck.sections.blocks import Figure, frame
+from predcheck.sections.blocks import Figure
+from predcheck.text.spreadsheet import as_frame
 from predcheck.text.wording import printable
 
 
@@ -32,7 +33,7 @@ def _files(analysis: Analysis, stages: Stages) -> dict[str, bytes]:
         contents.append((stem, outline.title_of(item), item.caption if isinstance(item, Figure) else ""))
     if figures := [(item.chart, _width(item)) for item in outline.items if isinstance(item, Figure)]:
         files["figures.pdf"] = pdf_pages(matplotlib_figure(*each) for each in figures)
-    files["contents.csv"] = csv_bytes(frame(contents, ["name", "title", "caption"])())
+    files["contents.csv"] = csv_bytes(as_frame(contents, ["name", "title", "caption"]))
     files["methods.txt"] = printable("\n\n".join(text.text for text in outline.plain_text()) + "\n").encode()
     return files
 

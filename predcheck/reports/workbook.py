@@ -2,7 +2,7 @@
 
 import io
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from xlsxwriter import Workbook
 
@@ -11,10 +11,7 @@ from predcheck.analysis.core import Analysis
 from predcheck.reports.long_tables import comparisons_table, results_table
 from predcheck.reports.outline import Outline
 from predcheck.reports.progress import Stages
-from predcheck.sections.blocks import frame
-
-if TYPE_CHECKING:
-    import pandas as pd
+from predcheck.text.spreadsheet import Frame, as_frame
 
 _MOST_ROWS = 1_048_575
 _TEXT_WIDTH = 130
@@ -43,7 +40,7 @@ def _write(sheet: Any, row: int, column: int, value: Any, style: Any = None) -> 
         sheet.write_number(row, column, _EveryDigit(value) if isinstance(value, float) else value)
 
 
-def _add_table(book: Workbook, name: str, table: "pd.DataFrame", heading: Any) -> None:
+def _add_table(book: Workbook, name: str, table: Frame, heading: Any) -> None:
     if len(table) > _MOST_ROWS:
         raise InputError(
             f"A table has {len(table):,} rows, more than an Excel sheet holds. Write a .zip report instead."
@@ -77,7 +74,7 @@ def build(analysis: Analysis, stages: Stages) -> bytes:
         _add_table(book, "Comparisons", comparisons, heading)
     _add_methods(book, outline, heading)
     contents = [(outline.labels[item], outline.title_of(item)) for item in outline.items]
-    _add_table(book, "Contents", frame(contents, ["sheet", "holds"])(), heading)
+    _add_table(book, "Contents", as_frame(contents, ["sheet", "holds"]), heading)
     for item in stages.each(outline.items, until=0.95):
         _add_table(book, outline.labels[item], item.data(), heading)
     book.close()

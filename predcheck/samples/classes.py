@@ -61,7 +61,7 @@ def _names_of_classes(columns: Columns, outcome: list[str]) -> list[str]:
             f"The names of the prediction columns do not say which of the classes {quoted(present)} each is for. "
             + naming(
                 "Give one column for each class, joined by commas, and list their classes in that order with {classes}."
-            ),
+            )
         )
     return [name for name in matched if name]
 

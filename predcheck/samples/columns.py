@@ -70,8 +70,7 @@ class Columns:
                 raise InputError(
                     f"Column '{column}' has {code} in "
                     f"{self.table.name_rows(labels.codes == labels.find(code), column)}, which often means "
-                    "missing. "
-                    + naming("Give {missing} if it does, or {keep} if it is real.", missing=code, keep=code),
+                    "missing. " + naming("Give {missing} if it does, or {keep} if it is real.", missing=code, keep=code)
                 )
         self._need(labels.codes < 0, column)
         return labels

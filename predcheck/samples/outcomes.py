@@ -51,7 +51,7 @@ def kind_of(table: Table, settings: Settings) -> str:
         + naming(
             "Correct a stray value or name it with {missing}; otherwise say with {kind} whether it is "
             "continuous or categorical."
-        ),
+        )
     )
 
 
@@ -81,7 +81,7 @@ def _event(table: Table, column: str, labels: Labels, wanted: str | None) -> tup
     if code is None and wanted.casefold() not in (_usual_pair(labels) or ()):
         raise InputError(
             f"No row has '{wanted}' in column '{column}', which holds {quoted(labels.names)}. "
-            + naming("Change {event}."),
+            + naming("Change {event}.")
         )
     return code, wanted if code is None else labels.names[code]
 
@@ -93,7 +93,7 @@ def binary_outcome(columns: Columns, column: str) -> tuple[Floats, str]:
         raise InputError(
             f"A yes-or-no outcome has two values, but column '{column}' has "
             f"{_describe_values(columns.table, column, labels)}. "
-            + naming("Correct the stray value, or name it with {missing}."),
+            + naming("Correct the stray value, or name it with {missing}.")
         )
     code, name = _event(columns.table, column, labels, columns.settings.event)
     return (labels.codes == code).astype(float), name
@@ -115,7 +115,7 @@ def _censored(labels: Labels, column: str, event: int | None, wanted: str | None
         if len(others) > 1:
             raise InputError(
                 f"Column '{column}' holds {quoted(labels.names)}. "
-                + naming("Say which means censored with {censored}, or give it as 0 if no one is censored."),
+                + naming("Say which means censored with {censored}, or give it as 0 if no one is censored.")
             )
         return others[0] if others else None
     if code is not None and code == event:
@@ -125,7 +125,7 @@ def _censored(labels: Labels, column: str, event: int | None, wanted: str | None
     if code is None and wanted != "0":
         raise InputError(
             f"No row has '{wanted}' in column '{column}', which holds {quoted(labels.names)}. "
-            + naming("Change {censored}."),
+            + naming("Change {censored}.")
         )
     return code
 

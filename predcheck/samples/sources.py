@@ -1,18 +1,17 @@
 """The user's one or two files, read and joined as the settings say."""
 
 import hashlib
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from metrics import InputError
 from predcheck.options.settings import Settings
 from predcheck.tables import Joined, ReadOptions, Table, filter_rows, join_tables, read_table
 from predcheck.text.messages import naming
 
-Result = TypeVar("Result")
 READ_OPTIONS = ("separator", "decimal", "header_row", "sheet")
 
 
@@ -44,43 +43,39 @@ class Loaded:
         return self.joined.candidates if self.joined else self.table
 
 
-@dataclass(frozen=True, eq=False)
+def _read(source: Source, options: ReadOptions, is_second: bool) -> Table:
+    content = source.content
+    return content if isinstance(content, Table) else read_table(content, source.name, options, second_file=is_second)
+
+
+def _combine(tables: tuple[Table, ...], on: str | None, where: tuple[str, ...], missing: tuple[str, ...]) -> Loaded:
+    if len(tables) == 2:
+        joined = join_tables(tables[0], tables[1], on, where, missing)
+        return Loaded(joined.table, joined)
+    if on:
+        raise InputError(naming("{on} needs a second file. Give it with {join}."))
+    return Loaded(filter_rows(tables[0], where))
+
+
 class Data:
-    first: Source
-    second: Source | None = None
-    _latest: dict[str, tuple[Any, Any]] = field(default_factory=dict, repr=False, init=False)
+    """Only the latest result of each step is kept, since a table can be large."""
 
-    def _remember(self, step: str, key: Any, make: Callable[[], Result]) -> Result:
-        known = self._latest.get(step)
-        if known is None or known[0] != key:
-            known = self._latest[step] = key, make()
-        return known[1]
-
-    def _read(self, source: Source, settings: Settings, prefix: str) -> Table:
-        content, options = source.content, ReadOptions(*(getattr(settings, prefix + name) for name in READ_OPTIONS))
-        if isinstance(content, Table):
-            return content
-        return self._remember(
-            prefix, options, lambda: read_table(content, source.name, options, second_file=bool(prefix))
+    def __init__(self, first: Source, second: Source | None = None) -> None:
+        self.first, self.second = first, second
+        self._read_first, self._read_second, self._combine = (
+            lru_cache(1)(_read),
+            lru_cache(1)(_read),
+            lru_cache(1)(_combine),
         )
 
     def tables(self, settings: Settings) -> list[Table]:
         """Each file as read, before any join or filter."""
-        files = (("", self.first), ("join_", self.second))
-        return [self._read(source, settings, prefix) for prefix, source in files if source]
+        own, other = (ReadOptions(*(getattr(settings, start + n) for n in READ_OPTIONS)) for start in ("", "join_"))
+        first = self._read_first(self.first, own, False)
+        return [first, self._read_second(self.second, other, True)] if self.second else [first]
 
     def load(self, settings: Settings) -> Loaded:
-        tables = self.tables(settings)
-
-        def combine() -> Loaded:
-            if len(tables) == 2:
-                joined = join_tables(tables[0], tables[1], settings.on, settings.where, settings.missing)
-                return Loaded(joined.table, joined)
-            if settings.on:
-                raise InputError(naming("{on} needs a second file. Give it with {join}."))
-            return Loaded(filter_rows(tables[0], settings.where))
-
-        return self._remember("loaded", (tables, settings.on, settings.where, settings.missing), combine)
+        return self._combine(tuple(self.tables(settings)), settings.on, settings.where, settings.missing)
 
     def digest(self, settings: Settings) -> str:
         return hashlib.sha256("".join(table.digest() for table in self.tables(settings)).encode()).hexdigest()

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 from predcheck.figures.chart import Chart
-
-if TYPE_CHECKING:
-    import pandas as pd
+from predcheck.text.spreadsheet import Frame, as_frame
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Grid:
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
-    data: Callable[[], "pd.DataFrame"]
+    data: Callable[[], Frame]
     """Its numbers at full precision."""
     remarks: bool = False
     """Whether the last column is small print."""
@@ -62,7 +61,7 @@ class Figure:
     caption: str
     chart: Chart
 
-    def data(self) -> "pd.DataFrame":
+    def data(self) -> Frame:
         return self.chart.data()
 
 
@@ -72,7 +71,7 @@ class Download:
 
     name: str
     title: str
-    data: Callable[[], "pd.DataFrame"]
+    data: Callable[[], Frame]
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,11 +102,5 @@ def flattened(blocks: Iterable[Block]) -> Iterator[Text | Cards | Grid | Figure 
             yield block
 
 
-def frame(rows: Iterable[Any], columns: Sequence[str] | None = None) -> Callable[[], "pd.DataFrame"]:
-    def make() -> "pd.DataFrame":
-        import pandas as pd
-
-        return pd.DataFrame(records, columns=columns)
-
-    records = rows if isinstance(rows, dict) else list(rows)
-    return make
+def frame(rows: Iterable[Any], columns: Sequence[str] | None = None) -> Callable[[], Frame]:
+    return partial(as_frame, rows if isinstance(rows, dict) else list(rows), columns)

@@ -1,7 +1,6 @@
 """Whether predicted risks are right, and how to update them."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import special
@@ -14,9 +13,7 @@ from predcheck.sections.blocks import Beside, Block, Download, Figure, Grid, Tex
 from predcheck.sections.declaration import CALIBRATION, InReports, Tab, is_set, kind_is, section
 from predcheck.sections.view import STILL_COMPUTING, View, cell, estimate_fields, term
 from predcheck.text import wording
-
-if TYPE_CHECKING:
-    import pandas as pd
+from predcheck.text.spreadsheet import Frame, as_frame
 
 _KEYS = ("oe_ratio", "calibration_intercept", "calibration_slope", "ici", "brier")
 
@@ -84,15 +81,15 @@ def curve(view: View) -> Iterator[Block]:
         raise
 
 
-def _updated_rows(view: View, update: Recalibration) -> "pd.DataFrame":
+def _updated_rows(view: View, update: Recalibration) -> Frame:
     prediction = view.prediction
-    return frame(
+    return as_frame(
         {
             "id": view.names_of(np.arange(len(prediction.values))),
             "original_risk": prediction.probability,
             "updated_risk": special.expit(update.log_odds(prediction)),
         }
-    )()
+    )
 
 
 @section(

@@ -7,16 +7,11 @@ import numpy as np
 from metrics.categorical import CategoricalSample, class_table
 from predcheck.figures.residuals import histogram_chart
 from predcheck.sections.blocks import Beside, Block, Download, Figure, Grid, Term, Text, frame
-from predcheck.sections.declaration import (
-    SUMMARY,
-    InReports,
-    Tab,
-    kind_is,
-    section,
-)
+from predcheck.sections.declaration import SUMMARY, InReports, Tab, kind_is, section
 from predcheck.sections.residuals import largest, rows_grid
 from predcheck.sections.view import View, side_by_side
 from predcheck.text import wording
+from predcheck.text.spreadsheet import as_frame
 
 
 @section(
@@ -63,5 +58,5 @@ def classes(view: View) -> Iterator[Block]:
         yield Download(
             "divergences",
             "Divergence of every row",
-            lambda: frame({"id": view.names_of(every_row), "kl_divergence": divergences})(),
+            lambda: as_frame({"id": view.names_of(every_row), "kl_divergence": divergences}),
         )

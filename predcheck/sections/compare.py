@@ -15,25 +15,12 @@ from predcheck.figures.calibration import calibration_chart, calibration_line
 from predcheck.figures.residuals import scatter_chart
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
 from predcheck.sections.decisions import DECISION_CAPTION, decision_curves, has_risks
-from predcheck.sections.declaration import (
-    COMPARE,
-    InReports,
-    Tab,
-    section,
-)
+from predcheck.sections.declaration import COMPARE, InReports, Tab, section
 from predcheck.sections.residuals import largest, rows_grid
 from predcheck.sections.selection import STARTING_TOP
 from predcheck.sections.summary import headline_keys
 from predcheck.sections.threshold import current_threshold
-from predcheck.sections.view import (
-    STILL_COMPUTING,
-    View,
-    cell,
-    estimate_fields,
-    remarks,
-    side_by_side,
-    term,
-)
+from predcheck.sections.view import STILL_COMPUTING, View, cell, estimate_fields, remarks, side_by_side, term
 from predcheck.text import wording
 
 _RANKING = ("auc", "harrell_c", "wolbers_c", "pearson", "lr_rho")

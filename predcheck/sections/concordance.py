@@ -27,13 +27,7 @@ from metrics.survival import SurvivalSample, censoring_weighted_pairs, harrell_p
 from predcheck.figures.calibration import estimate_points
 from predcheck.figures.chart import NEUTRAL, Axis, Chart, Layer, Line, Rule, group_look
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
-from predcheck.sections.declaration import (
-    C_INDEX,
-    InReports,
-    Tab,
-    kind_is,
-    section,
-)
+from predcheck.sections.declaration import C_INDEX, InReports, Tab, kind_is, section
 from predcheck.sections.view import STILL_COMPUTING, View
 from predcheck.text import wording
 

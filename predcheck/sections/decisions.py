@@ -10,13 +10,7 @@ from metrics.binary import BinarySample, Confusion, DecisionCurve, coarse_cuts, 
 from predcheck.analysis.notes import rule_sign
 from predcheck.figures.discrimination import avoided_chart, decision_chart
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Text, frame
-from predcheck.sections.declaration import (
-    THRESHOLD,
-    InReports,
-    Tab,
-    is_set,
-    section,
-)
+from predcheck.sections.declaration import THRESHOLD, InReports, Tab, is_set, section
 from predcheck.sections.threshold import current_threshold
 from predcheck.sections.view import View, cell, estimate_fields, term
 from predcheck.text import wording

@@ -15,13 +15,7 @@ from predcheck.figures.calibration import calibration_chart, calibration_line
 from predcheck.figures.chart import GREY, Line, Look, Rule, group_look
 from predcheck.figures.forest import forest_chart
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
-from predcheck.sections.declaration import (
-    COMPARE,
-    InReports,
-    Tab,
-    is_set,
-    section,
-)
+from predcheck.sections.declaration import COMPARE, InReports, Tab, is_set, section
 from predcheck.sections.summary import headline_keys
 from predcheck.sections.view import STILL_COMPUTING, View, cell, estimates_of, side_by_side, term
 from predcheck.text import wording

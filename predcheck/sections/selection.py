@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -14,14 +14,12 @@ from predcheck.figures.binning import group_means, representatives
 from predcheck.figures.chart import Rule
 from predcheck.figures.residuals import scatter_chart
 from predcheck.samples.study import names_in
-from predcheck.sections.blocks import Block, Download, Explorer, Figure, Text, frame
+from predcheck.sections.blocks import Block, Download, Explorer, Figure, Text
 from predcheck.sections.declaration import SELECTION, InReports, Tab, section
 from predcheck.sections.payload import json_numbers, term_payload
 from predcheck.sections.view import View, term
 from predcheck.text import wording
-
-if TYPE_CHECKING:
-    import pandas as pd
+from predcheck.text.spreadsheet import Frame, as_frame
 
 STARTING_TOP = 0.1
 _KEYS = ("coincidence", "selection_differential", "selection_efficiency")
@@ -68,9 +66,9 @@ def _columns(view: View, fractions: list[float]) -> dict[str, Floats]:
     }
 
 
-def _all_fractions(view: View, top: float) -> "pd.DataFrame":
+def _all_fractions(view: View, top: float) -> Frame:
     fractions = _fractions(view, top)
-    return frame({"fraction": fractions, **_columns(view, fractions)})()
+    return as_frame({"fraction": fractions, **_columns(view, fractions)})
 
 
 def _payload(view: View, top: float) -> dict[str, Any]:
@@ -118,12 +116,12 @@ def _unphenotyped(view: View) -> tuple[Ints, Floats]:
     return np.flatnonzero(wanted), predicted[wanted]
 
 
-def selected_rows(view: View) -> "pd.DataFrame":
+def selected_rows(view: View) -> Frame:
     """Best first. An ID on several rows is one individual, ranked by its mean prediction."""
     sample, settings = view.measured, view.settings
-    rows = frame(
+    rows = as_frame(
         {"id": view.names_of(np.arange(sample.design.rows)), "predicted": sample.predicted, "observed": sample.observed}
-    )()
+    )
     if settings.with_candidates:
         import pandas as pd
 

@@ -10,21 +10,8 @@ from predcheck.analysis.subject import requests_for
 from predcheck.samples.strata import is_training
 from predcheck.sections.blocks import Block, Grid, Text, frame
 from predcheck.sections.calibration import calibration_faults
-from predcheck.sections.declaration import (
-    SUMMARY,
-    InReports,
-    Tab,
-    section,
-)
-from predcheck.sections.view import (
-    STILL_COMPUTING,
-    View,
-    estimate_fields,
-    estimates_of,
-    remarks,
-    side_by_side,
-    term,
-)
+from predcheck.sections.declaration import SUMMARY, InReports, Tab, section
+from predcheck.sections.view import STILL_COMPUTING, View, estimate_fields, estimates_of, remarks, side_by_side, term
 from predcheck.text import wording
 
 _HEADLINES = {

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -15,19 +15,11 @@ from predcheck.figures import discrimination
 from predcheck.figures.chart import GREY, Look, Points
 from predcheck.figures.discrimination import WITH_EVENT, WITHOUT_EVENT, visible_cuts
 from predcheck.sections.blocks import Beside, Block, Download, Explorer, Figure, Grid, Term, Text, frame
-from predcheck.sections.declaration import (
-    THRESHOLD,
-    InReports,
-    Tab,
-    kind_is,
-    section,
-)
+from predcheck.sections.declaration import THRESHOLD, InReports, Tab, kind_is, section
 from predcheck.sections.payload import bars_payload, json_numbers, term_payload
 from predcheck.sections.view import STILL_COMPUTING, View, cell, estimate_fields, term
 from predcheck.text import wording
-
-if TYPE_CHECKING:
-    import pandas as pd
+from predcheck.text.spreadsheet import Frame, as_frame
 
 _SHOWN = (*RATES, "type1_error", "false_negative_rate", "lr_positive", "lr_negative")
 _IN_POPULATION = ("ppv_at_prevalence", "npv_at_prevalence")
@@ -157,7 +149,7 @@ def _optimism(view: View, threshold: float) -> Iterator[Block]:
     yield Grid("optimism", "A cut chosen on these data flatters them", ["Metric", "Apparent", corrected], rows, data)
 
 
-def _all_thresholds(view: View) -> "pd.DataFrame":
+def _all_thresholds(view: View) -> Frame:
     sample, settings = view.binary, view.settings
     thresholds = np.sort(sample.prediction.distinct)
     if not view.shows_individuals:
@@ -165,7 +157,7 @@ def _all_thresholds(view: View) -> "pd.DataFrame":
     points = operating_points(sample, thresholds, settings.rule, settings.level, settings.prevalence)
     exact = points.pop("exact") > 0
     limits = {key: np.where(exact, values, np.nan) for key, values in points.items() if key.endswith(("_low", "_high"))}
-    return frame({"flagged_when": rule_sign(view), **points, **limits})()
+    return as_frame({"flagged_when": rule_sign(view), **points, **limits})
 
 
 def _is_worth_a_slider(view: View) -> bool:

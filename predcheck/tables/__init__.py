@@ -4,13 +4,11 @@ from predcheck.tables.filtering import filter_rows
 from predcheck.tables.joining import Joined, join_tables, propose_join_columns, split_on
 from predcheck.tables.labels import Labels
 from predcheck.tables.numbers import Numbers
-from predcheck.tables.options import DECIMALS, SEPARATORS, Layout, ReadOptions
+from predcheck.tables.options import Layout, ReadOptions
 from predcheck.tables.reading import read_table
 from predcheck.tables.table import Table
 
 __all__ = [
-    "DECIMALS",
-    "SEPARATORS",
     "Joined",
     "Labels",
     "Layout",

@@ -1,16 +1,12 @@
 """What a join did with each ID, in sentences and as a table."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pyarrow as pa
 
 from predcheck.tables.matching import Ids, Match
 from predcheck.tables.table import Table
+from predcheck.text.spreadsheet import Frame
 from predcheck.text.wording import count, quote, quoted
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 ACCOUNT_COLUMNS = ("id", "status", "rows_in_first_file", "rows_in_second_file")
 
@@ -54,7 +50,7 @@ def account_sentences(match: Match, first: Table, second: Table) -> list[str]:
     return sentences
 
 
-def account_frame(match: Match) -> "pd.DataFrame":
+def account_frame(match: Match) -> Frame:
     import pandas as pd
 
     here, there, only_second = match.first.rows, match.partner_rows, match.only_in_second

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,14 +10,12 @@ import pyarrow.compute as pc
 
 from predcheck.tables.cells import is_missing, text_array
 from predcheck.tables.column import Column
-
-if TYPE_CHECKING:
-    import pandas as pd
+from predcheck.text.spreadsheet import Frame
 
 _LARGEST_EXACT_INTEGER = 2**53
 
 
-def frame_columns(frame: "pd.DataFrame") -> list[Column]:
+def frame_columns(frame: Frame) -> list[Column]:
     index = frame.index
     levels = [(name, index.get_level_values(i)) for i, name in enumerate(index.names) if name is not None]
     # set_index(drop=False) leaves the same column in both places.

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -20,10 +19,8 @@ from predcheck.tables.names import name_key, resolve_name
 from predcheck.tables.options import remedies_for
 from predcheck.tables.table import Origin, Table
 from predcheck.text.messages import naming
+from predcheck.text.spreadsheet import Frame, as_frame
 from predcheck.text.wording import count, quote
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 SUFFIX = "_2"
 _ID_NAME = re.compile(r"(^|[^a-z])i?id($|[^a-z])|id$|animal|sample|subject|patient|individual|line|genotype|name")
@@ -40,12 +37,10 @@ class Joined:
     _on: tuple[str, str] | None = None
     _match: Match | None = None
 
-    def account(self) -> "pd.DataFrame":
+    def account(self) -> Frame:
         """What became of each ID, and its number of rows in each file. Row by row, the row number is the ID."""
-        import pandas as pd
-
         if self._match is None:
-            return pd.DataFrame(dict(zip(ACCOUNT_COLUMNS, (self.table.lines, "matched by row", 1, 1), strict=True)))
+            return as_frame(dict(zip(ACCOUNT_COLUMNS, (self.table.lines, "matched by row", 1, 1), strict=True)))
         return account_frame(self._match)
 
     @cached_property

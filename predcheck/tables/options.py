@@ -7,9 +7,6 @@ from dataclasses import dataclass, fields
 from metrics import InputError
 from predcheck.text.messages import Message
 
-SEPARATORS = ("comma", "semicolon", "tab", "pipe", "spaces")
-DECIMALS = ("point", "comma")
-
 
 @dataclass(frozen=True)
 class ReadOptions:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -21,10 +21,8 @@ from predcheck.tables.names import columns_called, resolve_name, unique_names
 from predcheck.tables.numbers import Numbers, is_numeric, parse_numbers, read_numbers
 from predcheck.tables.options import Layout, remedies_for
 from predcheck.text.messages import naming
+from predcheck.text.spreadsheet import Frame
 from predcheck.text.wording import name_lines, quote, quoted
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Indices = np.ndarray | Sequence[int]
 
@@ -51,7 +49,7 @@ class Table:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def from_frame(cls, frame: "pd.DataFrame", name: str = "data") -> "Table":
+    def from_frame(cls, frame: Frame, name: str = "data") -> "Table":
         check_shape(*frame.shape)
         return cls.from_columns(name, frame_columns(frame), Layout("data frame"))
 
@@ -161,12 +159,12 @@ class Table:
     def digest(self) -> str:
         return self._digest
 
-    def preview(self, rows: int = 20) -> "pd.DataFrame":
+    def preview(self, rows: int = 20) -> Frame:
         """The first rows, indexed by their spreadsheet rows."""
         head = self.take(np.arange(min(rows, len(self))))
         return head.to_frame().set_axis(head.lines).rename_axis("row")
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> Frame:
         """Numbers as numbers where nothing is lost by it, and everything else as text."""
         import pandas as pd
 

@@ -1,19 +1,27 @@
-"""Tables as CSV that a spreadsheet cannot mistake for formulas."""
+"""Data frames, made without loading pandas any earlier, and as CSV that a spreadsheet cannot take for formulas."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
     import pandas as pd
 
+Frame: TypeAlias = "pd.DataFrame"
 _FORMULA = re.compile(r"(?![-+]?[\d.]+([eE][-+]?\d+)?$)\s*[-+=@]|[\t\r]")
+
+
+def as_frame(rows: Any, columns: Sequence[str] | None = None) -> Frame:
+    import pandas as pd
+
+    return pd.DataFrame(rows, columns=columns)
 
 
 def _as_text(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
-def to_csv(table: "pd.DataFrame") -> str:
+def to_csv(table: Frame) -> str:
     """Text that a spreadsheet would run, such as =SUM(A1), gets a leading apostrophe. Numbers keep every digit."""
     safe = table.copy(deep=False)
     for position, dtype in enumerate(table.dtypes):

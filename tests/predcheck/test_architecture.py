@@ -10,9 +10,9 @@ import pytest
 
 import metrics
 from metrics import scales
-from predcheck import tables
 from predcheck.options import settings
 from predcheck.sections.contents import SECTIONS
+from predcheck.tables import separators
 from predcheck.text.messages import naming
 
 ROOT = Path(__file__).parents[2]
@@ -57,7 +57,7 @@ def test_help_loads_nothing_heavy(words):
 
 def test_the_light_copies_of_choices_match_their_sources():
     assert (settings.KINDS, settings.SCALES) == (metrics.KINDS, scales.SCALES)
-    assert settings.OPTIONS["separator"].choices == tables.SEPARATORS
+    assert settings.OPTIONS["separator"].choices == (*separators.DELIMITERS, "spaces")
 
 
 def test_every_dependency_is_pinned():
