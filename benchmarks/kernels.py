@@ -54,6 +54,9 @@ def _continuous(rows: int) -> tuple[Floats, Floats, Ints]:
     return predicted + random.normal(size=rows), predicted, random.integers(GROUPS, size=rows)
 
 
+_REGRESSIONS_AND_PAIRS = ("_c", "calibration_intercept", "calibration_slope", "or_per_sd", "_refit")
+
+
 def _best_time(job: Job, repeats: int = 3) -> float:
     return min(timeit.repeat(job, number=1, repeat=repeats))
 
@@ -81,7 +84,7 @@ def _resample_two_models(sample_type: type[Sample], columns: tuple[Floats, ...],
     *outcome, predicted = columns
     samples = [sample_type.of(*outcome, each, **options) for each in (predicted, predicted[::-1].copy())]
     given = Given(threshold=0.3, top=0.1)
-    chosen = [m for m in applicable(samples[0], given) if not (m.refits or m.no_interval or m.key.endswith("_c"))]
+    chosen = [m for m in applicable(samples[0], given) if not (m.no_interval or m.key.endswith(_REGRESSIONS_AND_PAIRS))]
     return _resample(samples, chosen, given)
 
 

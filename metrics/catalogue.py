@@ -81,8 +81,6 @@ class Metric:
     paired: PairedTest | None = None
     """How two models are compared; by default with the paired bootstrap."""
     compared: bool = True
-    refits: bool = False
-    """Whether each resample costs a regression."""
 
     @property
     def kind(self) -> str:

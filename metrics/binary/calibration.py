@@ -81,7 +81,6 @@ def bias(sample: BinarySample) -> Statistic:
     pitfall="Some tools report the intercept fitted together with the slope, which is another number.",
     reference=HIERARCHY,
     ideal=0,
-    refits=True,
 )
 def calibration_intercept(sample: BinarySample) -> Statistic:
     fit = sample.intercept_fit
@@ -96,7 +95,6 @@ def calibration_intercept(sample: BinarySample) -> Statistic:
     pitfall="A slope of 1 does not make a model calibrated: read it with the O/E ratio and the curve.",
     reference="Cox 1958, Biometrika 45:562",
     ideal=1,
-    refits=True,
 )
 def calibration_slope(sample: BinarySample) -> Statistic:
     fit = sample.slope_fit

@@ -93,7 +93,6 @@ def rps(sample: CategoricalSample) -> Statistic:
     bounds=(0, 1),
     ideal=1,
     paired=None,
-    refits=True,
 )
 def auc(sample: CategoricalSample) -> Statistic:
     if not (sample.design.weight @ sample.observed).all():

@@ -42,7 +42,6 @@ def _probit_variance(sample: BinarySample) -> Linear:
     pitfall="The standard deviation is that of this sample, which extra cases widen.",
     reference="Wand et al. 2021, Nature 591:211",
     needs=("score",),
-    refits=True,
 )
 def or_per_sd(sample: BinarySample) -> Statistic:
     fit = sample.slope_fit
@@ -76,7 +75,6 @@ def r2_probit(sample: BinarySample) -> Statistic:
     needs=("probability",),
     bounds=(0, 1),
     ideal=1,
-    refits=True,
 )
 def r2_probit_refit(sample: BinarySample) -> Statistic:
     slope = sample.coefficient(sample.probit_fit, 1)

@@ -1,5 +1,6 @@
 """How the data were read, and the doubts that the user should hear of."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -18,6 +19,14 @@ _FACTS = {"probability": "predicted risks", "training": "a part of the split tha
 _RANK_METRICS = ("harrell_c", "wolbers_c", "auc", "pearson")
 
 
+def meanings_of_predictions(subject: Subject) -> str:
+    meanings = defaultdict(list)
+    for model in subject.models:
+        by = f" by time {model.horizon:g}" if model.horizon else ""
+        meanings[MEANINGS[model.prediction.scale] + by].append(model.name)
+    return "; ".join(f"{quoted(names, len(names))} as {meaning}" for meaning, names in meanings.items())
+
+
 def reading_sentence(analysis: Analysis) -> str:
     study, settings = analysis.study, analysis.settings
     outcome, models = f"'{settings.outcome}'", quoted(study.models)
@@ -34,22 +43,15 @@ def reading_sentence(analysis: Analysis) -> str:
         classes = "ordered classes" if study.is_ordered else "classes"
         return f"Reading {outcome} as {what} {classes} {quoted(study.classes, 12)}, and {models} as {source}."
 
-    meanings: dict[str, list[str]] = {}
-    for model in Subject(analysis, study.first_focus()).models:
-        by = f" by time {model.horizon:g}" if model.horizon else ""
-        meanings.setdefault(MEANINGS[model.prediction.scale] + by, []).append(model.name)
-    predictions = "; ".join(f"{quoted(names)} as {meaning}" for meaning, names in meanings.items())
+    predictions = meanings_of_predictions(Subject(analysis, study.first_focus()))
     if study.kind == "binary":
         return f"Reading {outcome} as yes or no, with '{study.event}' as the event, and {predictions}."
     roles = [f"'{study.event}' means the event"]
     for role, meaning in ((CENSORED, "means censored"), (COMPETING, "means a competing event")):
         if codes := [code for code, each in study.status_roles.items() if each == role]:
             roles.append(f"{' or '.join(quoted([code]) for code in codes)} {meaning}")
-    time = (
-        f"the {settings.time_unit} from '{settings.entry}' to '{settings.time}'"
-        if settings.entry
-        else f"'{settings.time}'"
-    )
+    since = f"the {settings.time_unit} from '{settings.entry}' to " if settings.entry else ""
+    time = f"{since}'{settings.time}'"
     return f"Reading {time} as follow-up time, {outcome} as status ({', '.join(roles)}), and {predictions}."
 
 

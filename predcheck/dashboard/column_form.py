@@ -73,28 +73,16 @@ def _class_columns(workspace: Workspace, table: Table) -> None:
     for model, text in enumerate([*settings.prediction, ""]):
         label = f"Model {model + 1} (optional)" if model and not text else f"Model {model + 1}"
         help = "A column of probabilities for each class, in the order of the classes; or one column of liabilities."
-        controls.controlled(
-            st.multiselect,
-            f"class-model-{model}",
-            joined(text),
-            partial(set_model, model),
-            label,
-            table.columns,
-            help=help,
-        )
+        key, changed = f"class-model-{model}", partial(set_model, model)
+        controls.controlled(st.multiselect, key, joined(text), changed, label, table.columns, help=help)
 
 
 def show(workspace: Workspace, table: Table, view: View | None) -> None:
     settings, columns, kind = workspace.settings, table.columns, workspace.settings.kind
     field = partial(controls.field, workspace)
     if kind == "categorical":
-        in_rows(
-            [
-                field("kind", placeholder="Choose"),
-                field("classes", placeholder="From the columns' names"),
-                field("liability_thresholds"),
-            ]
-        )
+        classes = field("classes", placeholder="From the columns' names")
+        in_rows([field("kind", placeholder="Choose"), classes, field("liability_thresholds")])
         _class_columns(workspace, table)
         field("ordered")()
     else:

@@ -16,12 +16,8 @@ def _selectors(workspace: Workspace, view: View, per_class: bool) -> None:
 
     def selector(label: str, field: str, names: dict[Any, str], help: str, **reset: Any) -> None:
         def changed(value: Any) -> None:
-            is_trait = field == "trait"
-            workspace.focus = (
-                replace(study.first_focus(value), model=focus.model)
-                if is_trait
-                else replace(focus, **{field: value}, **reset)
-            )
+            start = replace(study.first_focus(value), model=focus.model) if field == "trait" else focus
+            workspace.focus = replace(start, **{field: value}, **reset)
 
         if len(names) > 1:
             shown = getattr(focus, field) if getattr(focus, field) in names else next(iter(names))

@@ -24,98 +24,94 @@ class Example:
         return Data(Source(file, files(__name__).joinpath("data", file).read_bytes()))
 
 
-EXAMPLES = {
-    example.name: example
-    for example in (
-        Example(
-            "diabetes_risk",
-            "Diabetes: who will worsen?",
-            "Yes or no. Two cross-validated risk models; the one trained on balanced classes is miscalibrated.",
-            _DIABETES,
-            Settings(
-                "binary", "worsened", ("risk_standard", "risk_balanced"), event="yes", id="patient", by=("age_group",)
-            ),
+_ALL = (
+    Example(
+        "diabetes_risk",
+        "Diabetes: who will worsen?",
+        "Yes or no. Two cross-validated risk models; the one trained on balanced classes is miscalibrated.",
+        _DIABETES,
+        Settings(
+            "binary", "worsened", ("risk_standard", "risk_balanced"), event="yes", id="patient", by=("age_group",)
         ),
-        Example(
-            "breast_cancer",
-            "Breast cancer: time to recurrence",
-            "Time to an event. Five-year risks from two cross-validated Cox models.",
-            "Data: 686 patients of the German Breast Cancer Study Group (Schumacher et al. 1994), as shipped with "
-            "lifelines.",
-            Settings(
-                "survival",
-                "recurrence",
-                ("risk_5y_clinical", "risk_5y_receptors"),
-                event="1",
-                time="years",
-                horizon=(5.0,),
-                id="patient",
-                by=("menopause",),
-            ),
+    ),
+    Example(
+        "breast_cancer",
+        "Breast cancer: time to recurrence",
+        "Time to an event. Five-year risks from two cross-validated Cox models.",
+        "Data: 686 patients of the German Breast Cancer Study Group (Schumacher et al. 1994), as shipped with "
+        "lifelines.",
+        Settings(
+            "survival",
+            "recurrence",
+            ("risk_5y_clinical", "risk_5y_receptors"),
+            event="1",
+            time="years",
+            horizon=(5.0,),
+            id="patient",
+            by=("menopause",),
         ),
-        Example(
-            "diabetes_progression",
-            "Diabetes: how much progression?",
-            "A measurement. Two cross-validated regressions, without and with blood tests.",
-            _DIABETES,
-            Settings("continuous", "progression", ("predicted_basic", "predicted_blood"), id="patient"),
+    ),
+    Example(
+        "diabetes_progression",
+        "Diabetes: how much progression?",
+        "A measurement. Two cross-validated regressions, without and with blood tests.",
+        _DIABETES,
+        Settings("continuous", "progression", ("predicted_basic", "predicted_blood"), id="patient"),
+    ),
+    Example(
+        "simulated_breeding",
+        "Breeding trial (simulated)",
+        "Genomic and family predictions of yield for 300 lines in three environments.",
+        _SIMULATED,
+        Settings(
+            "continuous",
+            "yield",
+            ("gblup", "family_blup"),
+            id="line",
+            cluster="line",
+            by=("environment",),
+            heritability=0.4,
         ),
-        Example(
-            "simulated_breeding",
-            "Breeding trial (simulated)",
-            "Genomic and family predictions of yield for 300 lines in three environments.",
-            _SIMULATED,
-            Settings(
-                "continuous",
-                "yield",
-                ("gblup", "family_blup"),
-                id="line",
-                cluster="line",
-                by=("environment",),
-                heritability=0.4,
-            ),
+    ),
+    Example(
+        "simulated_polygenic",
+        "Polygenic score (simulated)",
+        "Cases and controls for a disease that 2% of people have.",
+        _SIMULATED,
+        Settings("binary", "case", ("prs_small", "prs_large"), event="1", id="id", prevalence=0.02, heritability=0.5),
+    ),
+    Example(
+        "simulated_calving",
+        "Calving ease (simulated)",
+        "Three ordered classes, with a probability for each from two models.",
+        _SIMULATED,
+        Settings(
+            "categorical",
+            "calving",
+            ("sire_easy,sire_assisted,sire_hard", "full_easy,full_assisted,full_hard"),
+            ordered=True,
+            id="calf",
         ),
-        Example(
-            "simulated_polygenic",
-            "Polygenic score (simulated)",
-            "Cases and controls for a disease that 2% of people have.",
-            _SIMULATED,
-            Settings(
-                "binary", "case", ("prs_small", "prs_large"), event="1", id="id", prevalence=0.02, heritability=0.5
-            ),
+    ),
+    Example(
+        "simulated_competing",
+        "Competing risks (simulated)",
+        "Relapse within five years in six centres, where death without relapse competes.",
+        _SIMULATED,
+        Settings(
+            "survival",
+            "status",
+            ("risk_5y", "risk_5y_ignoring_death"),
+            event="relapse",
+            censored="censored",
+            time="years",
+            horizon=(5.0,),
+            id="patient",
+            by=("centre",),
         ),
-        Example(
-            "simulated_calving",
-            "Calving ease (simulated)",
-            "Three ordered classes, with a probability for each from two models.",
-            _SIMULATED,
-            Settings(
-                "categorical",
-                "calving",
-                ("sire_easy,sire_assisted,sire_hard", "full_easy,full_assisted,full_hard"),
-                ordered=True,
-                id="calf",
-            ),
-        ),
-        Example(
-            "simulated_competing",
-            "Competing risks (simulated)",
-            "Relapse within five years in six centres, where death without relapse competes.",
-            _SIMULATED,
-            Settings(
-                "survival",
-                "status",
-                ("risk_5y", "risk_5y_ignoring_death"),
-                event="relapse",
-                censored="censored",
-                time="years",
-                horizon=(5.0,),
-                id="patient",
-                by=("centre",),
-            ),
-        ),
-    )
-}
+    ),
+)
+EXAMPLES = {example.name: example for example in _ALL}
 
 FOR_FITTING = Example(
     "diabetes_patients",

@@ -95,18 +95,8 @@ class Clues:
         is_unique = self.distinct == len(self.table)
         counts_up = len(self.values) > 5 and bool((np.diff(self.values) > 0).all())
         named = self.is_named(ID) and not self.is_named(PREDICTION)
-        return named or (
-            is_unique
-            and (
-                not len(self.values)
-                or (
-                    counts_up
-                    and not self.is_named(OUTCOME)
-                    and not self.is_named(TIME)
-                    and not self.is_named(PREDICTION)
-                )
-            )
-        )
+        has_other_role = any(map(self.is_named, (OUTCOME, TIME, PREDICTION)))
+        return named or (is_unique and (not len(self.values) or (counts_up and not has_other_role)))
 
 
 def looked_at(table: Table, missing: tuple[str, ...]) -> dict[str, Clues]:

@@ -99,19 +99,12 @@ def about_the_outcome(table: Table, outcome: Clues, others: list[Clues], setting
     follow_up = {} if settings.time or not is_coded else _follow_up(others)
     by_class = class_columns(others, real) if is_coded and len(real) > 2 else ()
     kind = settings.kind
-    if kind is None and is_coded:
-        # With three or more codes and nothing else to go by, the user is asked, so that a stray value is caught.
-        kind = (
-            "survival"
-            if follow_up or settings.time
-            else "categorical"
-            if by_class
-            else "binary"
-            if len(real) <= 2
-            else None
-        )
-    elif kind is None:
+    if kind is None and not is_coded:
         kind = "continuous"
+    elif kind is None:
+        # With three or more codes and nothing else to go by, the user is asked, so that a stray value is caught.
+        signs = {"survival": follow_up or settings.time, "categorical": by_class, "binary": len(real) <= 2}
+        kind = next((name for name, sign in signs.items() if sign), None)
     changes: dict[str, Any] = {"kind": kind} | (follow_up if kind == "survival" else {})
     if is_coded and real and settings.event is None and (kind == "survival" or (kind == "binary" and len(real) <= 2)):
         changes |= _event_and_censored(labels, kind == "survival")

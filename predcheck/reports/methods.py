@@ -9,10 +9,9 @@ from metrics import CATALOGUE, TOPICS, Metric
 from metrics.binary import CELLS
 from predcheck.analysis.core import Analysis
 from predcheck.analysis.estimates import Request, estimates
-from predcheck.analysis.notes import rule_sign
+from predcheck.analysis.notes import meanings_of_predictions, rule_sign
 from predcheck.analysis.subject import requests_for
 from predcheck.reports.chapters import place_of, strata, views_for
-from predcheck.samples.predictions import MEANINGS
 from predcheck.sections.selection import STARTING_TOP
 from predcheck.sections.threshold import event_phrase, threshold_origin
 from predcheck.text import wording
@@ -84,11 +83,7 @@ class Methods:
             yield f"The predictions in {models} were evaluated against '{settings.outcome}', an outcome in {classes}."
             yield "Each class was also evaluated against all the others."
             return
-        meanings = defaultdict(list)
-        for model in first.models:
-            by = f", by time {model.horizon:g}" if model.horizon else ""
-            meanings[MEANINGS[model.prediction.scale] + by].append(f"'{model.name}'")
-        read = "; ".join(f"{_all_of(names)} as {meaning}" for meaning, names in meanings.items())
+        read = meanings_of_predictions(first)
         yield f"The event was '{settings.outcome}' = '{study.event}'. The predictions were read as follows: {read}."
         if study.kind == "survival":
             unit = f"in {settings.time_unit} from '{settings.entry}' to" if settings.entry else "in the units of"

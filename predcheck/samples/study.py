@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os.path import commonprefix
+from typing import Any
 
 import numpy as np
 
@@ -67,12 +68,8 @@ class Study:
         columns = Columns(self.table, settings)
         samples = self._read_samples(columns)
         design = _read_design(columns)
-        named = {
-            "trait": (settings.trait,),
-            "split": (settings.split,),
-            "by": settings.by,
-            "repeat": (settings.repeat,),
-        }
+        named: dict[str, Any] = {"trait": [settings.trait], "split": [settings.split], "by": settings.by}
+        named["repeat"] = [settings.repeat]
         factors = {option: [columns.labels(name) for name in names if name] for option, names in named.items()}
         joined_on = settings.on and split_on(self.table, settings.on)[0]
         self.id_column = self.table.resolve(named_by) if (named_by := settings.id or joined_on) else None

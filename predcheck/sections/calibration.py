@@ -130,11 +130,9 @@ def recalibrate(view: View) -> Iterator[Block]:
         for (label, sample), look in zip(samples.items(), (NEUTRAL, view.solid_look), strict=True)
     ]
     caption = f"Each row was updated by a fit to the other {FOLDS - 1} of {FOLDS} folds."
+    table = Grid("recalibration", "Before and after, cross-validated", ["Metric", *samples], rows, data)
     yield Beside(
-        [
-            Grid("recalibration", "Before and after, cross-validated", ["Metric", *samples], rows, data),
-            Figure("recalibration_curve", "Calibration before and after", caption, calibration_chart(lines)),
-        ]
+        [table, Figure("recalibration_curve", "Calibration before and after", caption, calibration_chart(lines))]
     )
     yield Text(
         "This develops a new model, so it is not part of the validation: the other results use the original risks. The "

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import combinations
 
 import numpy as np
 
@@ -58,14 +59,8 @@ def _differences(view: View, found: dict[Request, Estimate]) -> Grid:
         estimate = found[request]
         if heading not in rows:
             rows.append(heading)
-        rows.append(
-            [
-                term(request.metric),
-                wording.with_interval(estimate),
-                wording.p_value(estimate.p_value),
-                remarks([estimate]),
-            ]
-        )
+        size, p = wording.with_interval(estimate), wording.p_value(estimate.p_value)
+        rows.append([term(request.metric), size, p, remarks([estimate])])
         names = {"model": name, "reference": reference, "metric": request.metric.key}
         data.append(names | estimate_fields(estimate) | {"p_value": estimate.p_value})
     p_value = Term("p-value", "How often equal models would differ this much by chance. Not adjusted for many tests.")
@@ -143,16 +138,13 @@ def _pair(reference: View, other: View) -> ContinuousSample:
 def rankings(view: View) -> Iterator[Block]:
     settings, (reference, *others) = view.settings, view.models
     given = Given(top=settings.top or STARTING_TOP, lower_is_better=settings.lower_is_better)
-    found = [
-        (
-            first.name,
-            second.name,
-            CATALOGUE["continuous", "spearman"].estimate(_pair(first, second), given, settings.level),
-            CATALOGUE["continuous", "coincidence"].estimate(_pair(first, second), given).value,
+    found = []
+    for first, second in combinations(view.models, 2):
+        pair = _pair(first, second)
+        agreement = CATALOGUE["continuous", "spearman"].estimate(pair, given, settings.level)
+        found.append(
+            (first.name, second.name, agreement, CATALOGUE["continuous", "coincidence"].estimate(pair, given).value)
         )
-        for index, first in enumerate(view.models)
-        for second in view.models[index + 1 :]
-    ]
     other = view if view.focus.model else others[0]
     *_, agreement, overlap = found[other.focus.model - 1]
     top = f"top {100 * (given.top or 0):g}%"

@@ -96,11 +96,9 @@ def _risk_groups(view: View) -> Iterator[Block]:
     horizon: list[Layer] = [Rule("Horizon", x=view.horizon)] if view.horizon else []
     lines = [_incidence_line(view, label, part, EVENT, index) for index, (label, part) in enumerate(groups.items())]
     x = Axis(_time_title(view))
-    y = (
-        Axis("Have had the event", percent=True)
-        if sample.competing
-        else Axis("Free of the event", (0, 1.02), percent=True)
-    )
+    y = Axis("Have had the event", percent=True)
+    if not sample.competing:
+        y = Axis("Free of the event", (0, 1.02), percent=True)
     title = "Cumulative incidence by risk group" if sample.competing else "Kaplan-Meier curves by risk group"
     caption = "Groups of about equal size, by prediction. The further apart the curves, the better the ranking."
     if not view.shows_individuals:
@@ -114,12 +112,8 @@ def _risk_groups(view: View) -> Iterator[Block]:
         codes = [[code, _ROLES[role]] for code, role in view.study.status_roles.items()]
         caption = "Aalen-Johansen estimates for everyone. All competing events are drawn together."
         chart = Chart(x, Axis("Cumulative incidence", percent=True), [*causes, *horizon], height=320)
-        yield Beside(
-            [
-                Figure("cumulative_incidence", "The event and its competitors", caption, chart),
-                Grid("status_codes", "Status codes", ["Code", "Read as"], codes, frame(codes, ["code", "read_as"])),
-            ]
-        )
+        read_as = Grid("status_codes", "Status codes", ["Code", "Read as"], codes, frame(codes, ["code", "read_as"]))
+        yield Beside([Figure("cumulative_incidence", "The event and its competitors", caption, chart), read_as])
 
 
 @section(

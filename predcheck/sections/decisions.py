@@ -77,17 +77,12 @@ def decision(view: View) -> Iterator[Block]:
             "unnecessary interventions per 100."
         )
     caption = f"Events found less weighted false alarms, with its {view.interval_name}. {DECISION_CAPTION}"
-    yield Beside(
-        [
-            Figure("decision_curve", "Decision curve", caption, decision_chart([(series, curve)], risk, bands=True)),
-            Figure(
-                "interventions_avoided",
-                "Unnecessary interventions avoided",
-                "Against treating everyone, after charging for the events missed.",
-                avoided_chart(series, curve, risk),
-            ),
-        ]
+    main = Figure("decision_curve", "Decision curve", caption, decision_chart([(series, curve)], risk, bands=True))
+    caption, chart = (
+        "Against treating everyone, after charging for the events missed.",
+        avoided_chart(series, curve, risk),
     )
+    yield Beside([main, Figure("interventions_avoided", "Unnecessary interventions avoided", caption, chart)])
 
 
 def _zones_sentence(view: View, out: float, into: float) -> str:

@@ -41,15 +41,10 @@ def _risk_by_quantile(view: View) -> Figure:
 
 def auc_ceiling_chart(prevalence: float, marks: list[Layer]) -> Chart:
     explained = np.linspace(0, 1, 101) ** 2
-    curve = Line(
-        f"At a prevalence of {100 * prevalence:g}%",
-        explained,
-        ThresholdModel(prevalence).highest_auc(explained),
-        Look(NEUTRAL.colour),
-    )
-    return Chart(
-        Axis("Share of liability variance explained", percent=True), Axis("AUC", (0.49, 1.01)), [curve, *marks]
-    )
+    highest = ThresholdModel(prevalence).highest_auc(explained)
+    curve = Line(f"At a prevalence of {100 * prevalence:g}%", explained, highest, Look(NEUTRAL.colour))
+    x = Axis("Share of liability variance explained", percent=True)
+    return Chart(x, Axis("AUC", (0.49, 1.01)), [curve, *marks])
 
 
 def _heritability(view: View) -> float:
@@ -105,9 +100,5 @@ def lr_method(view: View) -> Iterator[Block]:
     sample = replace(view.measured, outcome=Ranked(view.measured.whole))
     titles = f"Partial data ('{view.name}')", f"Whole data ('{view.settings.whole}')"
     caption = "Unbiased early breeding values scatter around the line of equality."
-    yield Figure(
-        "lr",
-        "Whole against partial breeding values",
-        caption,
-        scatter_chart(sample, view.solid_look, view.names_of, view.min_per_mark, titles),
-    )
+    chart = scatter_chart(sample, view.solid_look, view.names_of, view.min_per_mark, titles)
+    yield Figure("lr", "Whole against partial breeding values", caption, chart)

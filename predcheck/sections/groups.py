@@ -52,23 +52,13 @@ def _pooled_grid(view: View, summaries: dict[Metric, RandomEffects]) -> Grid:
         Term("Expected in a new group", "The prediction interval: where the true value in one more group should lie."),
         Term("Groups", "The groups in which the metric has an interval."),
     ]
-    rows = [
-        [
-            term(metric),
-            cell(each.mean),
-            wording.interval_of(Estimate(each.mean.value, *each.new_group)),
-            str(each.groups),
-        ]
-        for metric, each in summaries.items()
-    ]
-    data = frame(
-        (
-            (m.key, e.mean.value, e.mean.low, e.mean.high, *e.new_group, e.between_variance, e.groups)
-            for m, e in summaries.items()
-        ),
-        ["metric", "value", "low", "high", "prediction_low", "prediction_high", "tau_squared", "groups"],
-    )
-    return Grid("random_effects", "Random-effects summary", header, rows, data)
+    rows, data = [], []
+    for metric, each in summaries.items():
+        mean, new_group = each.mean, wording.interval_of(Estimate(each.mean.value, *each.new_group))
+        rows.append([term(metric), cell(mean), new_group, str(each.groups)])
+        data.append((metric.key, mean.value, mean.low, mean.high, *each.new_group, each.between_variance, each.groups))
+    columns = ["metric", "value", "low", "high", "prediction_low", "prediction_high", "tau_squared", "groups"]
+    return Grid("random_effects", "Random-effects summary", header, rows, frame(data, columns))
 
 
 def _curves(view: View, groups: list[View]) -> Iterator[Figure]:

@@ -48,39 +48,33 @@ def _measured(view: View) -> Iterator[Block]:
         "error; the rest is scatter.",
         "lead",
     )
+    names, slope = view.names_of, wording.with_interval(view.estimate("slope"))
+    caption = f"A fitted line flatter than the line of equality means inflated predictions. Slope {slope}."
+    scatter = Figure(
+        "observed_predicted",
+        "Observed against predicted",
+        caption,
+        charts.scatter_chart(sample, look, names, min_per_mark),
+    )
+    caption = "A curve or a funnel here is a pattern that the model has missed."
     yield Beside(
         [
-            Figure(
-                "observed_predicted",
-                "Observed against predicted",
-                f"A fitted line flatter than the line of equality means inflated predictions. Slope "
-                f"{wording.with_interval(view.estimate('slope'))}.",
-                charts.scatter_chart(sample, look, view.names_of, min_per_mark),
-            ),
+            scatter,
             Figure(
                 "residuals",
                 "Residuals against predicted",
-                "A curve or a funnel here is a pattern that the model has missed.",
-                charts.residual_chart(sample, look, view.names_of, min_per_mark),
+                caption,
+                charts.residual_chart(sample, look, names, min_per_mark),
             ),
         ]
     )
-    yield Beside(
-        [
-            Figure(
-                "residual_distribution",
-                "Distribution of residuals",
-                "Centred on 0 if the predictions are unbiased.",
-                charts.residual_histogram(sample, look, min_per_mark),
-            ),
-            Figure(
-                "qq",
-                "Q-Q plot",
-                "Points off the line at its ends are misses larger or smaller than a normal distribution gives.",
-                charts.qq_chart(sample, look, min_per_mark),
-            ),
-        ]
+    caption, chart = (
+        "Centred on 0 if the predictions are unbiased.",
+        charts.residual_histogram(sample, look, min_per_mark),
     )
+    spread = Figure("residual_distribution", "Distribution of residuals", caption, chart)
+    caption = "Points off the line at its ends are misses larger or smaller than a normal distribution gives."
+    yield Beside([spread, Figure("qq", "Q-Q plot", caption, charts.qq_chart(sample, look, min_per_mark))])
     rows = [[term(view.metrics[key]), wording.number(parts[key]), wording.percent(shares[key])] for key in parts]
     data = frame(((key, parts[key], shares[key]) for key in parts), ["metric", "value", "share"])
     tables = [Grid("mse_parts", "The parts of the MSE", ["Part", "Size", "Share"], rows, data)]

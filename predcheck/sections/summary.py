@@ -82,11 +82,8 @@ def training_and_test(view: View) -> Iterator[Block]:
 def _traits(view: View) -> Grid:
     views = {}
     for trait in view.study.traits:
-        part = (
-            view.focus.part
-            if (trait, view.focus.part, None) in view.study.cells
-            else view.study.first_focus(trait).part
-        )
+        has_part = view.focus.part in view.study.parts_of(trait)
+        part = view.focus.part if has_part else view.study.first_focus(trait).part
         views[str(trait)] = view.at(trait=trait, part=part, group=None, repeat=0)
     return side_by_side("traits", f"Each trait, for '{view.name}'", "Trait", views, headline_keys(view))
 

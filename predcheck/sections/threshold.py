@@ -121,14 +121,10 @@ def _at_threshold(view: View, threshold: float) -> Iterator[Block]:
     )
     caption = f"Each point is one threshold. AUC {wording.with_interval(view.estimate('auc'))}."
     spread = discrimination.distribution_chart(series, threshold, view.min_per_mark)
-    yield Beside(
-        [
-            Figure("roc", "ROC curve", caption, roc),
-            Figure(
-                "distributions", "Predictions in each class", "The less they overlap, the better the ranking.", spread
-            ),
-        ]
+    overlap = Figure(
+        "distributions", "Predictions in each class", "The less they overlap, the better the ranking.", spread
     )
+    yield Beside([Figure("roc", "ROC curve", caption, roc), overlap])
 
 
 def _optimism(view: View, threshold: float) -> Iterator[Block]:

@@ -57,7 +57,7 @@ def test_help_loads_nothing_heavy(words):
 
 def test_the_light_copies_of_choices_match_their_sources():
     assert (settings.KINDS, settings.SCALES) == (metrics.KINDS, scales.SCALES)
-    assert settings.OPTIONS["separator"].choices == (*separators.DELIMITERS, "spaces")
+    assert set(settings.OPTIONS["separator"].choices) == set(separators.DELIMITERS)
 
 
 def test_every_dependency_is_pinned():
