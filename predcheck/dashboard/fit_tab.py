@@ -62,11 +62,11 @@ class _Bench:
 
 
 class _Form:
-    def __init__(self, bench: _Bench, table: Table, upload: Settings) -> None:
-        self.bench, self.draft, self.table, self.upload = bench, bench.draft, table, upload
+    def __init__(self, bench: _Bench, table: Table) -> None:
+        self.bench, self.draft, self.table = bench, bench.draft, table
 
     def _apply(self, **changes: Any) -> None:
-        self.bench.draft = self.bench.draft.with_settings(self.table, self.upload, **changes)
+        self.bench.draft = self.bench.draft.with_settings(self.table, **changes)
 
     def _setting(self, name: str, among: Any = None, **options: Any) -> Callable[[], None]:
         if name in HELP:
@@ -75,15 +75,14 @@ class _Form:
 
     def _field(self, name: str, label: str, widget: Any, *arguments: Any, **options: Any) -> Callable[[], None]:
         """For a field of the draft itself. `widget` is Streamlit's, or a mapping of choices to their names."""
-        key, value = f"fit-{name}", getattr(self.draft, name)
+        key, value = f"fit-draft-{name}", getattr(self.draft, name)
         changed, options = partial(self.bench.change, name), {"help": HELP.get(name)} | options
         if isinstance(widget, dict):
             return partial(controls.choose, label, key, value, widget, changed, **options)
         return partial(controls.controlled, widget, key, value, changed, label, *arguments, **options)
 
     def _labels(self, column: str | None) -> list[str]:
-        missing = self.draft.complete_settings(self.upload).missing
-        return list(self.table.labels(column, missing).names[:_MOST_LABELS]) if column else []
+        return list(self.draft.labels(self.table, column)[:_MOST_LABELS])
 
     def _horizon(self) -> None:
         def changed(value: float | None) -> None:
@@ -145,35 +144,47 @@ class _Form:
             fields.append(self._field("penalty", "Size of the penalty", number, 0.0, step=1.0, help=help))
         in_rows(fields, across=4)
 
+    def _rows(self) -> None:
+        fields = [self._setting(name, self.table.columns) for name in ("weight", "count", "by", "cluster")]
+        for name in ("trait", "repeat"):
+            if column := getattr(self.draft.settings, name):
+                labels = {label: label for label in self.draft.labels(self.table, column)}
+                fields.append(self._field(name, f"{name.capitalize()} to fit", labels))
+        in_rows(fields, across=4)
+
     def _more(self) -> None:
         settings, columns = self.draft.settings, self.table.columns
-        fields = [self._setting("cluster", columns), self._setting("id", columns), self._setting("seed")]
+        fields = [*(self._setting(name, columns) for name in ("id", "trait", "repeat")), self._setting("seed")]
         fields += [self._setting(name, USUAL_MISSING, accept_new_options=True) for name in ("missing", "keep")]
         if settings.kind == "survival":
             fields += [self._setting("censored", self._labels(settings.outcome)), self._setting("entry", columns)]
             if settings.entry:
                 fields.append(self._setting("time_unit"))
-        with st.expander("Clusters, IDs, seed and missing values"):
+        with st.expander("IDs, traits, repeats, seed and missing values"):
             in_rows(fields)
 
     def show(self) -> None:
-        for part in (self._outcome, self._predictors, self._method, self._more):
+        for part in (self._outcome, self._predictors, self._method, self._rows, self._more):
             # A container each, so that a row which comes or goes does not rebuild the controls below it.
             with st.container(gap="xsmall"):
                 part()
 
 
-def _attempt(table: Table, settings: Settings, recipe: Recipe, progress: Progress) -> Outcome:
+def _attempt(
+    table: Table, filters: tuple[tuple[str, str], ...], settings: Settings, recipe: Recipe, progress: Progress
+) -> Outcome:
     try:
+        for column, label in filters:
+            table = table.where(column, label)
         fit = fit_table(table, settings, recipe, lambda share: progress(0.7 * share))
         return fit, fit_blocks(fit, lambda share: progress(0.7 + 0.3 * share))
     except InputError as refusal:
         return InputError(refusal.message)
 
 
-def _fitted(workspace: Workspace, bench: _Bench, table: Table, upload: Settings) -> Outcome | None:
+def _fitted(workspace: Workspace, bench: _Bench, table: Table) -> Outcome | None:
     """None while the fit runs in the background."""
-    request = table, bench.draft.complete_settings(upload), bench.draft.recipe()
+    request = table, bench.draft.filters(), bench.draft.complete_settings(), bench.draft.recipe()
     if (latest := workspace.latest.get("fit")) and latest[0] == request:
         return latest[1]
     ask = partial(workspace.jobs.result, request, "Fitting", partial(_attempt, *request))
@@ -235,13 +246,13 @@ def show(workspace: Workspace) -> None:
     if table is None:
         drawing.say("The table cannot be read yet. The Upload tab says why.", "lead")
         return
-    bench.draft = bench.draft.within(table)
+    bench.draft = bench.draft.following(upload).within(table)
     with st.container(gap="xsmall"):
-        _Form(bench, table, upload).show()
+        _Form(bench, table).show()
     if lacking := bench.draft.lacking():
         drawing.say(f"Choose {lacking}. The model is then fitted on some rows, and tested on the others.", "lead")
         return
-    match _fitted(workspace, bench, table, upload):
+    match _fitted(workspace, bench, table):
         case InputError() as refusal:
             drawing.refusal(refusal)
         case (fit, blocks):

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from predcheck.fitting.result import Fit
 
+ABOUT_ROWS = ("weight", "count", "by", "cluster", "id", "trait", "repeat")
 SHARED_OPTIONS = (
-    *("kind", "outcome", "event", "censored", "time", "entry", "time_unit", "horizon", "id", "split", "cluster"),
+    *("kind", "outcome", "event", "censored", "time", "entry", "time_unit", "horizon", "split", *ABOUT_ROWS),
     *("on", "where", "missing", "keep", "date_order", "separator", "decimal", "header_row", "sheet"),
     *("join_separator", "join_decimal", "join_header_row", "join_sheet", "level", "resamples", "seed"),
 )
@@ -24,6 +25,12 @@ HELP = {
     "train": "The value of the split column that marks training rows, unless it is a word such as 'train'.",
     "seed": "The same seed gives the same split.",
     "cluster": "Rows that belong together, such as one patient's or one family's, stay on one side of a random split.",
+    "id": "Names individuals. If it recurs, it is the cluster too, unless another is named.",
+    "weight": "Sampling or reliability weights, for fitting and for testing. Only their ratios matter.",
+    "count": "Each row stands for this many identical rows, which a random split deals out one by one.",
+    "by": "Gives results for each centre, environment or family too. One model is fitted to them all.",
+    "trait": "Traits stacked in one file. They are fitted one at a time.",
+    "repeat": "Repeats of the same individuals. They are fitted one at a time.",
 }
 
 
@@ -43,7 +50,7 @@ def fit(
 
     `predictors` is one model's columns, or a mapping from names to several models' columns. `ridge` is a penalty, or
     "auto" to tune one. Rows are split by the column `split`, into `folds`, or else by a `holdout` of 0.2. The other
-    options, such as `outcome`, `time`, `cluster` and `seed`, are those of `evaluate`.
+    options, such as `outcome`, `time`, `weight`, `count`, `by` and `seed`, are those of `evaluate`.
     """
     from metrics import InputError
     from predcheck.fitting.procedure import fit_table

@@ -27,9 +27,18 @@ class Family:
     observed: Floats
     design: Design
 
-    def take(self, chosen: Mask) -> Self:
-        design = self.design.subset(np.flatnonzero(chosen))
+    def take(self, chosen: Mask | Ints, counts: Floats | None = None) -> Self:
+        """Positions may recur, with `counts` that share out their individuals."""
+        design = self.design.subset(np.arange(len(self.rows))[chosen])
+        if counts is not None:
+            design = replace(design, counts=counts)
         return replace(self, rows=self.rows[chosen], observed=self.observed[chosen], design=design)
+
+    def with_mean_weight_of_one(self) -> Self:
+        """So that a penalty does not depend on the weights' unit."""
+        if (design := self.design).weights is None:
+            return self
+        return replace(self, design=replace(design, weights=design.weights * (design.n / design.total)))
 
     @property
     def weight(self) -> Floats:

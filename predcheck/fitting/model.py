@@ -9,7 +9,7 @@ import numpy as np
 from metrics import Floats, InputError, Ints, Progress, Undefined
 from predcheck.fitting.families import Family
 from predcheck.fitting.predictors import Coding, Predictor
-from predcheck.fitting.splits import random_parts
+from predcheck.fitting.splits import deal
 from predcheck.text.messages import naming
 from predcheck.text.wording import quoted
 
@@ -45,7 +45,8 @@ def _principal_axes(coding: Coding, training: Family, penalised: bool) -> Floats
             f"There are {coefficients:,} coefficients to fit on {rows:,.0f} training rows. "
             + naming("Use fewer predictors, or a penalty ({ridge}).")
         )
-    _, sizes, axes = np.linalg.svd(np.linalg.qr(coding.matrix(training.rows), "r"), full_matrices=False)
+    weighted = coding.matrix(training.rows) * np.sqrt(training.weight / training.design.total)[:, None]
+    _, sizes, axes = np.linalg.svd(np.linalg.qr(weighted, "r"), full_matrices=False)
     real = sizes > _COLLINEAR * sizes[0]
     if penalised:
         return axes[real].T
@@ -56,16 +57,16 @@ def _principal_axes(coding: Coding, training: Family, penalised: bool) -> Floats
             + naming("Leave one out, or use a penalty ({ridge}).")
         )
     # Rescaled, so that overlapping predictors are not mistaken for separation.
-    return axes.T * (np.sqrt(len(training.rows)) / sizes)
+    return axes.T / sizes
 
 
-def _tuned_penalty(predictors: Sequence[Predictor], everyone: Family, seed: int, progress: Progress) -> float:
+def _tuned_penalty(predictors: Sequence[Predictor], training: Family, seed: int, progress: Progress) -> float:
     """The penalty with the least loss in a cross-validation within these rows.
 
     A fold's loss is that of all the rows less that of the others, which also serves a partial likelihood (Verweij and
     van Houwelingen 1993).
     """
-    fold, losses = random_parts(everyone, seed, folds=TUNING_FOLDS), np.zeros(len(_PENALTIES_PER_ROW))
+    (everyone, fold), losses = deal(training, seed, TUNING_FOLDS), np.zeros(len(_PENALTIES_PER_ROW))
     for number in range(TUNING_FOLDS):
         kept = fold != number
         if kept.all() or not kept.any() or (others := everyone.take(kept)).obstacle():
@@ -117,7 +118,7 @@ def learn(
         raise InputError(f"{obstacle} Check the outcome and the split.")
     for predictor in predictors:
         predictor.refuse_if_identifier(training)
-    penalised = penalty != 0
+    training, penalised = training.with_mean_weight_of_one(), penalty != 0
     coding = Coding(predictors, training, penalised)
     axes = _principal_axes(coding, training, penalised)
     matrix = coding.matrix(training.rows) @ axes

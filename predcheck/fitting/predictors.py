@@ -96,7 +96,7 @@ class Coding:
                 self.names.append(each.name)
         if not self.names:
             raise InputError("No predictor varies among the training rows. Choose other predictors.")
-        rows = len(predictors[0].values)
+        rows = max(len(predictors[0].values), len(training.rows))
         if len(self.names) > MOST_COEFFICIENTS or len(self.names) * rows > MOST_CELLS:
             raise InputError(
                 f"{len(self.names):,} coefficients on {rows:,} rows are too many: the limits are {MOST_COEFFICIENTS:,} "

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from metrics import COMPETING, EVENT, Design, InputError, Mask, Progress
+from metrics import COMPETING, EVENT, Design, InputError, Ints, Mask, Progress
 from predcheck.fitting.families import CoxFamily, Family, LinearFamily, LogisticFamily
 from predcheck.fitting.model import Model, learn
 from predcheck.fitting.predictors import Predictor, read_predictor
@@ -16,7 +16,8 @@ from predcheck.options import conversion
 from predcheck.options.settings import Settings
 from predcheck.samples import outcomes
 from predcheck.samples.columns import Columns
-from predcheck.tables import Table
+from predcheck.samples.study import read_design
+from predcheck.tables import Table, split_on
 from predcheck.text.messages import naming
 from predcheck.text.wording import count, quoted
 
@@ -48,7 +49,7 @@ def _read_predictors(columns: Columns, recipe: Recipe) -> list[list[Predictor]]:
     models = [list(dict.fromkeys(map(table.resolve, names))) for _, names in recipe.models]
     used, marked = dict.fromkeys(name for names in models for name in names), set(map(table.resolve, recipe.categories))
     roles = {"outcome": settings.outcome, "follow-up time": settings.time, "split": settings.split, "ID": settings.id}
-    for role, name in roles.items():
+    for role, name in (roles | {"count": settings.count}).items():
         if name and table.resolve(name) in used:
             raise InputError(f"'{name}' is the {role}, so it cannot be a predictor too. Leave it out.")
     if unused := sorted(marked - used.keys()):
@@ -57,26 +58,57 @@ def _read_predictors(columns: Columns, recipe: Recipe) -> list[list[Predictor]]:
     return [[read[name] for name in names] for names in models]
 
 
-def _leakage(columns: Columns, split: Split, known: Mask) -> Iterator[str]:
-    """Says so if the rows of one cluster or individual lie on both sides of the split."""
+def _refuse_stacked(columns: Columns) -> None:
     settings = columns.settings
-    if not (name := settings.cluster or settings.id):
+    harms = {
+        "traits, which one model would mix up": settings.trait,
+        "repeats, so that a model would be tested on individuals that it has learnt from": settings.repeat,
+    }
+    for harm, name in harms.items():
+        if name and len(present := np.unique((labels := columns.labels(name)).codes[columns.usable])) > 1:
+            remedy = naming("Fit one at a time, as with {where}.", where=f"{name}={labels.names[present[0]]}")
+            raise InputError(f"Column '{name}' holds {len(present):,} {harm}. " + remedy)
+
+
+def _id_column(table: Table, settings: Settings, recipe: Recipe) -> str | None:
+    """The key of a join names individuals too, unless it is a predictor."""
+    if settings.id or not settings.on:
+        return settings.id
+    key = table.resolve(split_on(table, settings.on)[0])
+    return None if any(table.resolve(name) == key for _, names in recipe.models for name in names) else key
+
+
+def _read_design(columns: Columns) -> Design:
+    """An ID that recurs is the cluster, unless another is named. A row without an ID is then a cluster of its own."""
+    settings, design = columns.settings, read_design(columns)
+    if settings.cluster or not settings.id:
+        return design
+    ids = columns.table.identifiers(settings.id, settings.missing).codes
+    if np.bincount(ids[ids >= 0]).max(initial=0) < 2:
+        return design
+    return replace(design, clusters=np.where(ids < 0, ids.max() + np.cumsum(ids < 0), ids))
+
+
+def _leakage(columns: Columns, split: Split, known: Mask) -> Iterator[str]:
+    """Says so if the user's own split or clusters put one cluster or individual on both sides."""
+    settings = columns.settings
+    if not (settings.split or settings.cluster):
         return
-    codes = columns.table.identifiers(name, settings.missing).codes
-    pairs = np.unique(np.column_stack([codes, split.part])[known & (codes >= 0)], axis=0)
-    if shared := int((np.bincount(pairs[:, 0]) > 1).sum()):
-        remedy = "Split at random" if settings.split else "Split again"
-        yield (
-            f"Training and test rows share {count(shared, 'value')} of '{name}', so test results may flatter the "
-            f"model. {remedy} with that column as the cluster."
-        )
+    for name in dict.fromkeys(filter(None, (settings.cluster, settings.id))):
+        codes = columns.table.identifiers(name, settings.missing).codes
+        pairs = np.unique(np.column_stack([codes, split.part])[known & (codes >= 0)], axis=0)
+        if shared := int((np.bincount(pairs[:, 0]) > 1).sum()):
+            yield (
+                f"Training and test rows share {count(shared, 'value')} of '{name}', so test results may flatter the "
+                "model. Split at random with that column as the cluster."
+            )
 
 
-def _leave_out_unseen(columns: Columns, predictor: Predictor, rounds: Sequence[tuple[Mask, Mask]]) -> None:
+def _leave_out_unseen(columns: Columns, predictor: Predictor, rounds: Sequence[tuple[Ints, Ints]]) -> None:
     """`rounds` has each fit's training rows, and the rows that it is to predict."""
     unseen = np.zeros(len(columns.table), dtype=bool)
     for training, targets in rounds:
-        unseen[targets] = ~np.isin(predictor.values[targets], predictor.values[training])
+        unseen[targets] |= ~np.isin(predictor.values[targets], predictor.values[training])
     labels = quoted(predictor.levels[code] for code in np.unique(predictor.values[unseen & columns.usable]))
     columns.leave_out(unseen, f"no training row has {labels} in '{predictor.name}'", predictor.name)
 
@@ -92,20 +124,22 @@ def fit_table(table: Table, settings: Settings, recipe: Recipe, progress: Progre
     if len(settings.horizon) > 1:
         raise InputError(naming("Give one {horizon}, for all the models."))
     conversion.check(replace(settings, prediction=("predicted",)))
-    settings = replace(settings, kind=outcomes.kind_of(table, settings))
-    # The outcome is read apart: a row without one teaches and tests nothing, but it can be predicted.
+    settings = replace(settings, kind=outcomes.kind_of(table, settings), id=_id_column(table, settings, recipe))
+    # Read apart, since a row without an outcome or a weight teaches and tests nothing, but can be predicted.
     columns, outcome_columns = Columns(table, settings), Columns(table, settings)
+    _refuse_stacked(columns)
     models, folds = _read_predictors(columns, recipe), range(recipe.folds or 0)
-    clusters = columns.identifiers(settings.cluster).codes if settings.cluster else None
-    design, fits = Design.of(len(table), clusters=clusters), len(models) * (1 + len(folds))
-    family = _read_outcome(outcome_columns, outcome, design, fits)
-    split = split_rows(columns, recipe, family)
-    if not (known := columns.usable & outcome_columns.usable).any():
+    fits = len(models) * (1 + len(folds))
+    split = split_rows(columns, recipe, _read_outcome(outcome_columns, outcome, _read_design(outcome_columns), fits))
+    family, rows = split.outcomes, split.outcomes.rows
+    if not (known := (columns.usable & outcome_columns.usable)[rows]).any():
         raise InputError(f"No rows are left to fit on.{_reasons(columns, outcome_columns)} Check the columns chosen.")
 
     rounds = [(known & (split.part != number), split.part == number) for number in folds]
+    tasks = [(rows[training], rows[targets]) for training, targets in rounds] or [(rows[known & split.training], rows)]
     for predictor in dict.fromkeys(each for model in models for each in model if each.levels):
-        _leave_out_unseen(columns, predictor, rounds or [(known & split.training, np.ones_like(known))])
+        _leave_out_unseen(columns, predictor, tasks)
+    usable = columns.usable[rows]
     constants: list[list[str]] = []
 
     def learnt(predictors: list[Predictor], training: Mask, which: str) -> Model:
@@ -120,18 +154,18 @@ def fit_table(table: Table, settings: Settings, recipe: Recipe, progress: Progre
         constants.append(model.coding.constant)
         return model
 
-    fitted, (own, tested) = [], np.full((2, len(models), len(table)), np.nan)
+    fitted, (own, tested) = [], np.full((2, len(models), len(rows)), np.nan)
     for index, ((name, _), predictors) in enumerate(zip(recipe.models, models, strict=True)):
-        which, rows = f"'{name}'" if len(models) > 1 else "the model", np.flatnonzero(columns.usable)
+        which = f"'{name}'" if len(models) > 1 else "the model"
         fitted.append(learnt(predictors, known & split.training, which))
-        own[index, rows] = tested[index, rows] = fitted[-1].predict(rows)
+        own[index, usable] = tested[index, usable] = fitted[-1].predict(rows[usable])
         for number, (training, targets) in enumerate(rounds, 1):
-            rows = np.flatnonzero(targets & columns.usable)
-            tested[index, rows] = learnt(predictors, training, f"{which} without fold {number}").predict(rows)
-    if not (columns.usable if rounds else columns.usable & ~split.training).any():
+            model = learnt(predictors, training, f"{which} without fold {number}")
+            tested[index, targets & usable] = model.predict(rows[targets & usable])
+    if not (usable if rounds else usable & ~split.training).any():
         raise InputError(f"There is no test row to predict.{_reasons(columns)} Change the split or the predictors.")
     doubts = list(_leakage(columns, split, known))
     if constant := dict.fromkeys(name for names in constants for name in names):
         where = " of one fit or more" if rounds else ""
         doubts.append(f"The same in every training row{where}, and so of no use there: {quoted(constant)}.")
-    return Fit(columns, recipe, family, split, fitted, own, tested, known, doubts)
+    return Fit(columns, recipe, split, fitted, own, tested, outcome_columns.left_out, doubts)

@@ -8,17 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from metrics import Floats, Mask
+from metrics import Floats
 from predcheck.analysis import results
 from predcheck.analysis.core import Analysis
 from predcheck.api.evaluation import Evaluation
-from predcheck.fitting.families import Family
 from predcheck.fitting.model import Model
 from predcheck.fitting.recipe import Recipe
 from predcheck.fitting.splits import TEST, TRAIN, Split
 from predcheck.options.declaration import Stage
 from predcheck.options.settings import OPTIONS, Settings
-from predcheck.samples.columns import Columns
+from predcheck.samples.columns import Columns, LeftOut
 from predcheck.samples.sources import Data, Source
 from predcheck.samples.study import names_in
 from predcheck.tables import Table
@@ -45,20 +44,21 @@ def _free_names(wanted: Iterable[str], table: Table) -> Iterator[str]:
 class Fit:
     _columns: Columns
     recipe: Recipe
-    family: Family
     split: Split
     _models: list[Model]
     _own: Floats
     """A row of predictions for each model."""
     _tested: Floats
     """The same or, under cross-validation, those from the other folds."""
-    _known: Mask
+    _untested: list[LeftOut]
     doubts: list[str]
 
     def __post_init__(self) -> None:
         wanted = [*(name for name, _ in self.recipe.models), "fold" if self.recipe.folds else "part", "not_predicted"]
         *names, self._part, self._reason = _free_names(wanted, self._columns.table)
         self.fitted = dict(zip(names, self._models, strict=True))
+        self.family = self.split.outcomes
+        self._is_divided = len(self.family.rows) > len(self._columns.table)
 
     def __repr__(self) -> str:
         return f"<Fit: {self.family.name} regression of '{self.settings.outcome}'. {self.split.description}>"
@@ -69,11 +69,15 @@ class Fit:
         added = dict(zip(self.fitted, self._tested, strict=True))
         if not self.split.column:
             added[self._part] = self.split.labels()
+        table, rows = self._columns.table, self.family.rows
         if self._columns.left_out:
-            added[self._reason] = reasons = np.full(len(self._known), None)
+            reasons = np.full(len(table), None)
             for each in self._columns.left_out:
                 reasons[each.rows] = each.reason
-        return self._columns.table.with_columns(added)
+            added[self._reason] = reasons[rows]
+        if self._is_divided and (counts := self._columns.settings.count):
+            table, added[table.resolve(counts)] = table.take(rows), self.family.design.count
+        return table.with_columns(added)
 
     @property
     def _freedoms(self) -> tuple[int, ...]:
@@ -88,6 +92,8 @@ class Fit:
         return replace(
             chosen,
             **read,
+            # The pieces of a divided row share its ID, yet are no cluster.
+            id=None if self._is_divided and not has_parts else chosen.id,
             prediction=tuple(self.fitted),
             scale=() if chosen.kind == "continuous" else ("score" if only_ranks else "probability",),
             split=(self.split.column or self._part) if has_parts else None,
@@ -113,7 +119,7 @@ class Fit:
     @cached_property
     def notes(self) -> list[str]:
         """What happened to the rows."""
-        table, id_column = self._columns.table, self.settings.id
+        table, id_column = self._columns.table, self._columns.settings.id
         notes = list(table.notes)
         if len(self.fitted) > 1:
             notes.append(
@@ -125,11 +131,12 @@ class Fit:
             if len(each.rows) > _MOST_NAMED:
                 names.append("others")
             notes.append(each.sentence() + (f" By '{id_column}': {listing(names)}." if id_column else ""))
-        if (unknown := self._columns.usable & ~self._known).any():
-            notes.append(
-                f"Predicted, but neither fitted on nor tested, for lack of an outcome: {count(unknown.sum(), 'row')} "
-                f"({table.name_rows(unknown)})."
-            )
+        for each in self._untested:
+            if len(rows := each.rows[self._columns.usable[each.rows]]):
+                which = f"{count(len(rows), 'row')} ({table.name_rows(rows)})"
+                notes.append(f"Predicted, but neither fitted on nor tested: {which}, with {each.reason}.")
+        if self._is_divided:
+            notes.append("In the table of predictions, a row recurs in each part that has some of its count.")
         return notes
 
     @cached_property
@@ -156,7 +163,7 @@ class Fit:
     def as_document(self) -> dict[str, Any]:
         """Everything but the predictions, as strict JSON takes it."""
         return {
-            "rows_read": len(self.table),
+            "rows_read": len(self._columns.table),
             "kind": self.settings.kind,
             "split": self.split.description,
             "models": self.models.to_dict("records"),

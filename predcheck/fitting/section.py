@@ -27,7 +27,7 @@ _UNITS = {"Linear": "Difference in the outcome", "Logistic": "Log odds ratio", "
 
 
 def _answer(view: View) -> Iterator[Text]:
-    parts = [part for _, part, _ in view.study.cells]
+    parts = [part for _, part, group in view.study.cells if group is None]
     training = next(part for part in parts if is_training(part))
     if view.focus.part == training:
         yield Text("No test row has an outcome, so the predictions cannot be tested.", "lead")
@@ -54,8 +54,23 @@ def _what_was_fitted(fit: Fit) -> str:
         target = f"the time to {target}. Predictions are {meaning}"
     penalty = "Unpenalised" if fit.recipe.penalty == 0 else "Ridge"
     family = fit.family.name if settings.kind == "survival" else fit.family.name.lower()
-    tuning = " The penalty is tuned by cross-validation within the training rows." if fit.recipe.penalty is None else ""
-    return f"{penalty} {family} regression of {target}. {fit.split.description}{tuning}"
+    sentences = [f"{penalty} {family} regression of {target}."]
+    for column in filter(None, (settings.trait, settings.repeat)):
+        labels = fit.table.labels(column, settings.missing)
+        sentences.append(f"It is for '{labels.names[labels.codes.max()]}' in '{column}'.")
+    if settings.count:
+        sentences.append(f"Each row stands for as many individuals as '{settings.count}' says.")
+    if settings.weight:
+        sentences.append(f"The fit and its results are weighted by '{settings.weight}'.")
+    sentences.append(fit.split.description)
+    if fit.recipe.penalty is None:
+        sentences.append("The penalty is tuned by cross-validation within the training rows.")
+    if settings.by:
+        groups = wording.quoted(settings.by)
+        sentences.append(
+            f"One model serves all groups of {groups}; evaluating its predictions gives each one's results."
+        )
+    return " ".join(sentences)
 
 
 def _models(fit: Fit) -> Grid:

@@ -67,7 +67,7 @@ class Study:
 
         columns = Columns(self.table, settings)
         samples = self._read_samples(columns)
-        design = _read_design(columns)
+        design = read_design(columns)
         named: dict[str, Any] = {"trait": [settings.trait], "split": [settings.split], "by": settings.by}
         named["repeat"] = [settings.repeat]
         factors = {option: [columns.labels(name) for name in names if name] for option, names in named.items()}
@@ -201,7 +201,7 @@ def names_in(table: Table, rows: Ints, id_column: str | None) -> list[str]:
     return [ids.names[code] if code >= 0 else f"row {line}" for code, line in zip(ids.codes, lines, strict=True)]
 
 
-def _read_design(columns: Columns) -> Design:
+def read_design(columns: Columns) -> Design:
     settings = columns.settings
     counts = weights = clusters = None
     if settings.count:

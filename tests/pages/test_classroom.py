@@ -123,3 +123,32 @@ def test_a_predictor_that_becomes_the_follow_up_time_leaves_the_model(app):
     labelled(app.selectbox, "Kind of outcome").select("survival")
     assert "Cox regression" in on_tab(app)
     assert labelled(app.multiselect, "Predictors").value == [IMAGE]
+
+
+def test_choices_on_the_upload_tab_reach_the_fit_and_show_there(app, table):
+    labelled(app.multiselect, "Predictors").set_value([IMAGE])
+    on_tab(app)
+    app.session_state["tabs-Data"] = "Upload"
+    labelled(app.run().selectbox, "Weight").select("months")
+    app.session_state["tabs-Data"] = "Upload"
+    app.run()
+    results = fit(table, outcome="outcome", predictors=IMAGE, weight="months", resamples=0).results
+    auc = wording.number(results.query("metric == 'auc' and part == 'test'").value.item())
+    shown = on_tab(app)
+    assert f"{auc} on test rows" in shown and "weighted by" in shown
+    assert labelled(app.selectbox, "Weight").value == "months"
+
+
+def test_the_tab_fits_the_trait_that_is_chosen(table, monkeypatch):
+    monkeypatch.setattr(fit_tab, "_SECONDS_WAITED", 60)
+    app, stacked = started(), table.assign(trait=["fat", "milk"] * 60)
+    on_tab(app)
+    app.file_uploader[0].set_value(("people.csv", stacked.to_csv(index=False).encode(), "text/csv"))
+    on_tab(app)
+    for label, value in {"Kind of outcome": "binary", "Trait": "trait", "Trait to fit": "milk"}.items():
+        labelled(app.selectbox, label).select(value)
+        on_tab(app)
+    labelled(app.multiselect, "Predictors").set_value(["age"])
+    results = fit(stacked[1::2], outcome="outcome", predictors="age", resamples=0).results
+    auc = wording.number(results.query("metric == 'auc' and part == 'train'").value.item())
+    assert f"{auc} on training rows" in on_tab(app)

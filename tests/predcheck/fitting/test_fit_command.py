@@ -28,8 +28,9 @@ def test_it_prints_training_against_test_and_writes_nothing_unasked(path, capsys
     assert list(path.parent.iterdir()) == [path]
 
 
-def test_the_suggested_command_gives_the_same_results_from_the_written_file(path, capsys):
-    output, options = path.with_name("out file.csv"), ["--predictors", "a,site", "--decimal", "comma"]
+@pytest.mark.parametrize("rows", [[], ["--count", "family", "--weight", "years", "--by", "site"]])
+def test_the_suggested_command_gives_the_same_results_from_the_written_file(path, rows, capsys):
+    output, options = path.with_name("out file.csv"), ["--predictors", "a,site", "--decimal", "comma", *rows]
     command(path, *options, "--output", output)
     suggested = shlex.split(capsys.readouterr().out.strip().rpartition(": predcheck ")[2])
     assert "'=1+1" in output.read_text()

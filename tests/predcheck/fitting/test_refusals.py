@@ -56,7 +56,14 @@ def awkward(people):
         ({"split": None, "holdout": 0.99, "predictors": ["a", "b"]}, "3 coefficients to fit on 2 training rows"),
         ({"ridge": -1}, "`ridge"),
         ({"ridge": "auto", "cluster": "set"}, "too few"),
-        ({"weight": "b"}, "no option 'weight'"),
+        ({"top": 0.1}, "no option 'top'"),
+        ({"weight": "a"}, "a weight cannot be negative"),
+        ({"count": "b"}, "a count is a whole number"),
+        ({"count": "family", "predictors": "family"}, "is the count"),
+        ({"count": "empty"}, "No rows are left"),
+        ({"count": "empty", "split": None}, "only 0"),
+        ({"trait": "site"}, "3 traits.*`where='site=north'"),
+        ({"repeat": "site"}, "3 repeats.*`where='site=north'"),
     ],
 )
 def test_a_fit_that_would_mislead_is_refused_with_its_cause(awkward, options, said):

@@ -80,8 +80,26 @@ def test_clusters_stay_together(people, split, column):
     assert not fitted.doubts
 
 
+@pytest.mark.parametrize(("split", "column"), [({}, "part"), ({"folds": 5}, "fold")])
+def test_an_id_that_recurs_is_a_cluster_also_from_a_join(people, outcome, split, column):
+    options = {"predictors": "a", **outcome, **split}
+    expected = fit(people, cluster="family", **options).predictions[column]
+    assert fit(people, id="family", **options).predictions[column].equals(expected)
+    families = {"family": np.arange(60), "size": np.arange(60) % 7}
+    joined = fit(people, join=families, on="family", **options).predictions
+    assert joined.groupby("family")[column].nunique().max() == 1
+
+
+def test_rows_without_an_id_are_kept_and_split_one_by_one(people):
+    people["family"] = people.family.where(people.index >= 100)
+    table = fit(people, outcome="y", predictors="a", id="family").predictions
+    assert table.predicted.notna().all() and table.part[:100].nunique() == 2
+    assert table.groupby("family").part.nunique().max() == 1
+
+
 def test_an_individual_on_both_sides_is_pointed_out(people):
-    assert "may flatter" in fit(people, outcome="y", predictors="a", id="family").doubts[0]
+    assert "may flatter" in fit(people, outcome="y", predictors="a", id="site", split="set").doubts[0]
+    assert "may flatter" in fit(people, outcome="y", predictors="a", id="family", cluster="site").doubts[0]
 
 
 def test_any_value_can_mark_the_training_rows(people):
