@@ -37,6 +37,7 @@ GIVEN = Given(
     prevalence=0.1,
     heritability=0.6,
     top=0.2,
+    across_groups=True,
     parameters=0,
     genetic_variance=2.0,
     min_sensitivity=0.7,
@@ -162,13 +163,19 @@ def _rows_per_event(sample: Sample) -> float:
     return 3 if isinstance(sample, CategoricalSample) else 1
 
 
+def _as_sampled(metric: Metric, given: Given) -> Given:
+    """Only a metric that needs the prevalence gets it."""
+    return given if "prevalence" in metric.needs else replace(given, prevalence=None)
+
+
 def _replication(
     models: list[Sample], truths: dict[Metric, float], given: Given, seed: int | None
 ) -> list[tuple[bool, Metric, Estimate, bool]]:
     """Each metric's interval and paired difference; those that need the bootstrap only if there is a seed for it."""
     model, rival = models
-    found = [(False, metric, metric.estimate(model, given)) for metric in truths]
-    found += [(True, m, m.compare(model, rival, (given, given))) for m in truths if m.compared]
+    givens = {metric: _as_sampled(metric, given) for metric in truths}
+    found = [(False, metric, metric.estimate(model, givens[metric])) for metric in truths]
+    found += [(True, m, m.compare(model, rival, (givens[m], givens[m]))) for m in truths if m.compared]
     found = [entry for entry in found if entry[2].value is not None]
     results = [(paired, metric, each, False) for paired, metric, each in found if not each.awaits_bootstrap]
     waiting = [entry for entry in found if entry[2].awaits_bootstrap]
@@ -177,7 +184,7 @@ def _replication(
     needed = list(dict.fromkeys(metric for _, metric, _ in waiting))
     replicates = bootstrap.replicate(
         lambda design: [
-            m.value(each, given) for each in (model.resampled(design), rival.resampled(design)) for m in needed
+            m.value(each, givens[m]) for each in (model.resampled(design), rival.resampled(design)) for m in needed
         ],
         model.design,
         RESAMPLES,
@@ -201,7 +208,7 @@ def simulate(kind: str, condition: str, replications: int, bootstrap_replication
     truths: list[dict[Metric, float]] = []
     for sample in population:
         wanted = [m for m in applicable(sample, given) if not m.no_interval and all(m not in each for each in truths)]
-        truths.append({metric: metric.value(sample, given) for metric in wanted})
+        truths.append({metric: metric.value(sample, _as_sampled(metric, given)) for metric in wanted})
     tallies: dict[Cell, Tally] = defaultdict(Tally)
     for size in (SMALL, LARGE):
         rows = round(size * _rows_per_event(population[0]))

@@ -17,6 +17,9 @@ _METRICS = f"""# Metrics
 `predcheck metrics` and the dashboard's glossary give each metric's meaning, and [Conventions](conventions.md) its
 interval. On the liability scale, T = Φ⁻¹(1 − K), z = φ(T), i = z/K and v = −z/(1 − K); with P the sample's event rate,
 C = K²(1 − K)²/(z² P(1 − P)), m = i(P − K)/(1 − K) and θ = m(m − T).
+
+A prevalence weights all that depends on the event rate. Of a measurement's predictions, *same units* rules out a score,
+and *same origin* deviations from zero too.
 """
 _OPTIONS = f"""# Options
 

@@ -25,7 +25,7 @@ from metrics.planning import SIMULATIONS, chance_calibration_error, size_factor
 from metrics.pooling import LINKS, RandomEffects, over_repeats, random_effects
 from metrics.risk_groups import IncidenceCurve, by_prediction, incidence_curve, merge_small, still_followed
 from metrics.sample import Sample
-from metrics.scales import BOUNDS, Prediction
+from metrics.scales import BOUNDS, MEASUREMENT_SCALES, Prediction
 from metrics.topics import TOPICS
 
 KINDS = ("binary", "continuous", "survival", "categorical")
@@ -38,6 +38,7 @@ __all__ = [
     "EVENT",
     "KINDS",
     "LINKS",
+    "MEASUREMENT_SCALES",
     "NAMES",
     "SIMULATIONS",
     "TOPICS",

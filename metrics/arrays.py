@@ -67,7 +67,7 @@ def from_the_top(values: Floats) -> Floats:
     return sums
 
 
-def from_the_bottom(values: Floats) -> Floats:
+def from_the_bottom(values: NDArray[Any]) -> Floats:
     """For each position, the sum of all before it; the grand total follows."""
     sums = np.zeros(len(values) + 1)
     np.cumsum(values, out=sums[1:])

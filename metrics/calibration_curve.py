@@ -10,7 +10,7 @@ import numpy as np
 from metrics.arrays import Floats, dot
 from metrics.catalogue import SIZE_OF_ERROR, Metric
 from metrics.intervals.design import Design
-from metrics.intervals.links import quantile, wilson
+from metrics.intervals.links import quantile, wilson_at_prevalence
 from metrics.kernels.loess import Loess
 from metrics.kernels.ranking import quantiles
 from metrics.scales import Prediction
@@ -22,6 +22,7 @@ _BAND_POINTS = 25
 class CalibrationCurve:
     predicted: Floats
     observed: Floats
+    """Kept from 0 to 1, which a smoother can overshoot."""
     design: Design
     errors: Floats
     """|curve − prediction| for each row."""
@@ -37,7 +38,7 @@ class CalibrationCurve:
         """Pointwise limits. They cost a pass over the rows, so their width is interpolated between a few points."""
         points = np.unique(np.linspace(0, len(self.predicted) - 1, _BAND_POINTS).round().astype(int))
         z = quantile(level, max(self.design.units - 1, 1))
-        centre = np.clip(self.observed, 0, 1)
+        centre = self.observed
         margins = np.array([self.limits(point, z) for point in points]).T - centre[points]
         low, high = (centre + np.interp(self.predicted, self.predicted[points], margin) for margin in margins)
         return np.clip(low, 0, 1), np.clip(high, 0, 1)
@@ -48,22 +49,27 @@ def loess_curve(prediction: Prediction, outcome: Floats, design: Design) -> Cali
     smoother = Loess(risks, ranked.totals(design.weight), design.n)
     fitted = smoother.fit(ranked.totals(design.weight * outcome))
     at_rows = np.interp(risks, smoother.grid, fitted)[ranked.level]
+    odds_factor = design.odds_factor
 
     def limits(point: int, z: float) -> tuple[float, float]:
         leverage, rate = smoother.leverage(point)[ranked.level], np.clip(fitted[point], 0, 1)
+        squared_weight = design.weight * design.weight / design.count / np.where(outcome == 1, odds_factor, 1)
         # Where events are sparse the residuals understate the variance, so the binomial variance is the floor.
-        trials = 1 / dot(leverage * leverage, design.weight * design.weight / design.count)
+        binomial = dot(leverage * leverage, squared_weight) * (rate + (1 - rate) * odds_factor)
+        trials = 1 / binomial
         if 0 < rate < 1:
-            trials = min(trials, rate * (1 - rate) / design.sum_of_squares(leverage * (outcome - at_rows)))
-        return wilson(rate, trials, z)
+            variance = design.sampled.sum_of_squares(design.to_sampled(leverage * (outcome - at_rows)))
+            trials = min(trials, rate * (1 - rate) / variance)
+        return wilson_at_prevalence(rate, trials, z, odds_factor)
 
-    return CalibrationCurve(smoother.grid, fitted, design, np.abs(at_rows - prediction.probability), limits)
+    errors = np.abs(at_rows - prediction.probability)
+    return CalibrationCurve(smoother.grid, np.clip(fitted, 0, 1), design, errors, limits)
 
 
-def declare_errors(declare: Callable[..., Callable[[Any], Metric]], curve: str) -> None:
+def declare_errors(declare: Callable[..., Callable[[Any], Metric]], curve: str, reference: str) -> None:
     """ICI, E50 and E90 for a kind of sample that has a `calibration_curve`, which `curve` describes."""
     shared = {
-        "reference": "Austin and Steyerberg 2019, Statistics in Medicine 38:4051",
+        "reference": reference,
         "pitfall": "Chance alone keeps it above 0, the more so in a small sample.",
         "bounds": (0, np.inf),
         "ideal": 0,
@@ -79,8 +85,9 @@ def declare_errors(declare: Callable[..., Callable[[Any], Metric]], curve: str) 
         formula=f"mean |s − p|, where s is {curve}",
         **shared,
     )
-    def ici(sample: Any) -> float:
-        return float(sample.design.mean(sample.calibration_curve.errors).value)
+    def ici(sample: Any, prevalence: float | None = None) -> float:
+        curve = sample.at_prevalence(prevalence).calibration_curve
+        return float(curve.design.mean(curve.errors).value)
 
     @declare(
         label="E50",
@@ -88,8 +95,8 @@ def declare_errors(declare: Callable[..., Callable[[Any], Metric]], curve: str) 
         formula=f"median |s − p|, where s is {curve}",
         **shared,
     )
-    def e50(sample: Any) -> float:
-        return sample.calibration_curve.error_quantiles[0]
+    def e50(sample: Any, prevalence: float | None = None) -> float:
+        return sample.at_prevalence(prevalence).calibration_curve.error_quantiles[0]
 
     @declare(
         label="E90",
@@ -97,5 +104,5 @@ def declare_errors(declare: Callable[..., Callable[[Any], Metric]], curve: str) 
         formula=f"90th percentile of |s − p|, where s is {curve}",
         **shared,
     )
-    def e90(sample: Any) -> float:
-        return sample.calibration_curve.error_quantiles[1]
+    def e90(sample: Any, prevalence: float | None = None) -> float:
+        return sample.at_prevalence(prevalence).calibration_curve.error_quantiles[1]

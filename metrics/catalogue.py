@@ -40,6 +40,8 @@ _MISSING = {
     "competing": "data with competing events",
     "classes": "one observed class a row",
     "observed": "observed values",
+    "same_units": "predictions in the outcome's units (see scale=)",
+    "same_origin": "predictions of the measurement itself (see scale=)",
     "ordered": "ordered=True",
 }
 
@@ -80,14 +82,18 @@ class Metric:
     no_interval: str = ""
     paired: PairedTest | None = None
     """How two models are compared; by default with the paired bootstrap."""
+    check_comparable: Callable[[tuple[Any, Any], tuple[Given, Given]], None] | None = None
+    """Raises `Undefined` where two models' values do not measure the same thing."""
     compared: bool = True
+    shifts_in_resamples: Callable[..., bool] = lambda sample: False
+    """Whether resampling biases it on this sample. It declares its values as a formula does."""
 
     @property
     def kind(self) -> str:
         return self.sample_type.kind
 
     def __post_init__(self) -> None:
-        declared = _declared(self.compute) + _declared(self.reduce)
+        declared = _declared(self.compute) + _declared(self.reduce) + _declared(self.shifts_in_resamples)
         required = [each.name for each in declared if each.default is each.empty]
         object.__setattr__(self, "takes", tuple(dict.fromkeys(each.name for each in declared)))
         object.__setattr__(self, "needs", tuple(dict.fromkeys([*self.needs, *required])))
@@ -151,13 +157,21 @@ class Metric:
             return Estimate(None, note=str(reason))
         if statistic:
             return with_interval(statistic, level, self.bounds)
-        return Estimate(value, note=self.no_interval or NEEDS_BOOTSTRAP, awaits_bootstrap=not self.no_interval)
+        if self.no_interval:
+            return Estimate(value, note=self.no_interval)
+        return self._awaiting_bootstrap(value, sample, given, self.bounds)
+
+    def _awaiting_bootstrap(self, value: float, sample: Sample, given: Given, bounds: tuple[float, float]) -> Estimate:
+        centre_within = bounds if _call(self.shifts_in_resamples, sample, given) else None
+        return Estimate(value, note=NEEDS_BOOTSTRAP, awaits_bootstrap=True, centre_within=centre_within)
 
     @np.errstate(all="ignore")
     def compare(self, model: Sample, reference: Sample, givens: tuple[Given, Given], level: float = 0.95) -> Estimate:
         """The model's value minus the reference's, on the same rows, with every interval but the bootstrap's."""
         try:
             (value, first), (other, second) = self._statistic(model, givens[0]), self._statistic(reference, givens[1])
+            if self.check_comparable:
+                self.check_comparable((model, reference), givens)
         except Undefined as reason:
             return Estimate(None, note=str(reason))
         if withheld := self.no_interval or (first and first.withheld):
@@ -167,7 +181,7 @@ class Metric:
                 return self.paired(first, second, model, reference, level)
             if self.paired or not _SMALL_SAMPLE <= model.design.units <= _LARGE_SAMPLE:
                 return robust_difference(first, second, level)
-        return Estimate(value - other, note=NEEDS_BOOTSTRAP, awaits_bootstrap=True)
+        return self._awaiting_bootstrap(value - other, model, givens[0], (-math.inf, math.inf))
 
 
 CATALOGUE: dict[tuple[str, str], Metric] = {}

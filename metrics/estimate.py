@@ -15,3 +15,5 @@ class Estimate:
     p_value: float | None = None
     standard_error: float | None = field(default=None, repr=False)
     awaits_bootstrap: bool = field(default=False, repr=False)
+    centre_within: tuple[float, float] | None = field(default=None, repr=False)
+    """Where resampling itself shifts the statistic, the resamples are centred on the value, and kept to this range."""

@@ -35,6 +35,7 @@ class Given:
     heritability_scale: str = "liability"
     top: float | None = None
     lower_is_better: bool = False
+    across_groups: bool = False
     parameters: int | None = None
     genetic_variance: float | None = None
     min_sensitivity: float | None = None

@@ -4,15 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from metrics.arrays import dot, share
 from metrics.binary.sample import BinarySample
 from metrics.catalogue import CATALOGUE
 from metrics.errors import Undefined
 from metrics.estimate import Estimate
 from metrics.given import Given
 from metrics.intervals.bootstrap import MOST_UNDEFINED, Progress
+from metrics.intervals.design import Design
 from metrics.intervals.links import Link, quantile
 from metrics.kernels.life_table import CENSORED, COMPETING, EVENT
 from metrics.kernels.ranking import Ranked
+from metrics.sample import Sample
 from metrics.survival.sample import SurvivalSample
 
 SIMULATIONS = 200
@@ -34,6 +37,31 @@ def size_factor(estimate: Estimate, link: Link, width: float, level: float) -> f
 def _binary_as_predicted(sample: BinarySample, random: np.random.Generator) -> BinarySample:
     count = sample.design.count
     return replace(sample, observed=random.binomial(count.astype(np.int64), sample.prediction.probability) / count)
+
+
+def _case_control_as_predicted(sample: BinarySample, random: np.random.Generator) -> BinarySample:
+    """As many cases and controls as there are, drawn from the weighted population as if its predictions were true."""
+    design, risk = sample.design, sample.prediction.probability
+    expected = float(design.mean(risk).value)
+    if not 0 < expected < 1:
+        raise Undefined("The predictions allow only one of the two outcomes.")
+    # Any other weights stay with the rows that are drawn, so the draw must not count them as well.
+    weights, known = sample.as_sampled().design.weights, design.weight > 0
+    population = design.weight if weights is None else share(design.weight, weights)
+    counts = np.concatenate(
+        [
+            random.multinomial(int(dot(design.count, known * members)), chance / chance.sum())
+            for members, chance in (
+                (sample.observed, population * risk),
+                (1 - sample.observed, population * (1 - risk)),
+            )
+        ]
+    )
+    drawn = np.flatnonzero(counts)
+    rows = drawn % design.rows
+    study = Design(len(rows), counts[drawn].astype(float), None if weights is None else weights[rows])
+    is_case = (drawn < design.rows).astype(float)
+    return BinarySample(study, is_case, sample.prediction.subset(rows)).at_prevalence(expected)
 
 
 def _survival_as_predicted(sample: SurvivalSample, random: np.random.Generator) -> SurvivalSample:
@@ -60,11 +88,18 @@ def _survival_as_predicted(sample: SurvivalSample, random: np.random.Generator) 
     return replace(sample, time=Ranked(np.minimum(time, lost)), status=status)
 
 
+def _as_predicted(sample: BinarySample | SurvivalSample, random: np.random.Generator) -> Sample:
+    if isinstance(sample, SurvivalSample):
+        return _survival_as_predicted(sample, random)
+    return _case_control_as_predicted(sample, random) if sample.prevalence else _binary_as_predicted(sample, random)
+
+
 @np.errstate(all="ignore")
 def chance_calibration_error(
-    sample: BinarySample | SurvivalSample, seed: int, progress: Progress | None = None
+    sample: BinarySample | SurvivalSample, seed: int, progress: Progress | None = None, prevalence: float | None = None
 ) -> tuple[float, float]:
     """The median and the 95th percentile of the ICI when outcomes are drawn, independently, from the predictions."""
+    sample = sample.at_prevalence(prevalence)
     random, ici = np.random.default_rng(seed), CATALOGUE[sample.kind, "ici"]
     if isinstance(sample, SurvivalSample) and sample.design.counts is not None:
         if sample.design.n > 1e7:
@@ -75,10 +110,7 @@ def chance_calibration_error(
     for number in range(SIMULATIONS):
         if progress:
             progress(number / SIMULATIONS)
-        if isinstance(sample, BinarySample):
-            errors[number] = ici.value(_binary_as_predicted(sample, random), Given())
-        else:
-            errors[number] = ici.value(_survival_as_predicted(sample, random), Given())
+        errors[number] = ici.value(_as_predicted(sample, random), Given())
     if np.isnan(errors).mean() > MOST_UNDEFINED:
         raise Undefined("The calibration curve could not be fitted in more than a tenth of the simulations.")
     median, upper = np.nanquantile(errors, [0.5, 0.95])

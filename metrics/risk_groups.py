@@ -27,6 +27,7 @@ def merge_small(sizes: Floats | Ints, min_per_mark: float) -> Ints:
 
 def by_prediction(sample: Ranking, groups: int, min_per_mark: int) -> list[Ranking]:
     """Near-equal groups, from the lowest risk up, that split no tie and hold `min_per_mark` individuals or more."""
+    sample = sample.without_weightless_rows()  # type: ignore[assignment]
     group = sample.prediction.ranked.equal_groups(sample.design.weight, groups)
     group = merge_small(np.bincount(group, sample.design.count), min_per_mark)[group]
     return [sample.subset(rows) for rows in rows_of_groups(group, int(group.max()) + 1)]  # type: ignore[misc]

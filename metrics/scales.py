@@ -13,6 +13,8 @@ from metrics.errors import InputError
 from metrics.kernels.ranking import Ranked
 
 SCALES = ("probability", "percent", "logit", "probit", "survival", "score", "reversed")
+MEASUREMENT_SCALES = ("measurement", "deviation", "score")
+"""In the outcome's units; the same, but as deviations from zero; and in units of their own."""
 BOUNDS = {"probability": (0, 1), "survival": (0, 1), "percent": (0, 100)}
 
 
@@ -21,7 +23,7 @@ class Prediction:
     """Predictions in their own units. Ranks and cuts use those units, so no conversion can merge or split a tie."""
 
     values: Floats
-    scale: str = "score"
+    scale: str = "measurement"
 
     @classmethod
     def checked(cls, values: ArrayLike, scale: str | None, rows: int) -> "Prediction":
@@ -37,7 +39,7 @@ class Prediction:
 
     @property
     def is_probability(self) -> bool:
-        return self.scale not in ("score", "reversed")
+        return self.scale not in ("reversed", *MEASUREMENT_SCALES)
 
     @property
     def direction(self) -> int:

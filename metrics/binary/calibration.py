@@ -1,5 +1,7 @@
 """Whether predicted probabilities are right."""
 
+from typing import Any
+
 import numpy as np
 
 from metrics.binary.sample import BinarySample
@@ -8,15 +10,16 @@ from metrics.catalogue import declarer
 from metrics.errors import Undefined
 from metrics.intervals import standard_errors
 from metrics.intervals.linear import Linear
-from metrics.intervals.links import LOG, SHORTFALL
+from metrics.intervals.links import LOG, LOGIT, SHORTFALL
 from metrics.intervals.paired import paired_t
+from metrics.intervals.reweighting import Part
 from metrics.intervals.standard_errors import StandardError
 from metrics.intervals.statistic import T_INTERVAL, ClosedForm, Statistic
 
 declare = declarer(BinarySample, topic="calibration", needs=("probability",))
 
 HIERARCHY = "Van Calster et al. 2016, Journal of Clinical Epidemiology 74:167"
-INFLUENCE = ClosedForm("influence function", standard_errors.normal)
+INFLUENCE = ClosedForm("influence function", standard_errors.normal, allows_reweighting=True)
 
 
 def wald(size: float) -> ClosedForm:
@@ -29,6 +32,10 @@ def observed_over_expected(observed: Linear, expected: Linear) -> Statistic:
     return Statistic(observed / expected, LOG, INFLUENCE)
 
 
+def mean_risk(sample: Any) -> Linear:
+    return sample.design.mean(sample.prediction.probability)
+
+
 def squared_error(sample: BinarySample) -> Linear:
     return sample.design.mean(np.square(sample.residuals))
 
@@ -39,12 +46,28 @@ def squared_error(sample: BinarySample) -> Linear:
     meaning="The share of these rows that have the event.",
     reading="{percent} have the event.",
     formula="mean(y)",
-    reference="Wilson 1927, Journal of the American Statistical Association 22:209",
     bounds=(0, 1),
     compared=False,
 )
 def event_rate(sample: BinarySample) -> Statistic:
-    return Statistic(sample.event_rate, trials=sample.design.linear(sample.design.total, 1.0))
+    design = sample.design
+    # How many individuals a risk group holds does not depend on how well its weights were estimated.
+    counted = design.with_counts(design.count) if isinstance(design, Part) else design
+    return Statistic(sample.event_rate, trials=counted.linear(design.total, 1.0), odds_factor=design.odds_factor)
+
+
+@declare(
+    label="Expected risk",
+    synonyms=("mean predicted risk",),
+    meaning="The average of the predicted risks: the share that the model expects to have the event.",
+    reading="The model expects {percent} to have the event.",
+    formula="mean(p)",
+    reference=HIERARCHY,
+    bounds=(0, 1),
+    compared=False,
+)
+def expected_risk(sample: Any, prevalence: float | None = None) -> Statistic:
+    return Statistic(mean_risk(sample.at_prevalence(prevalence)).within(0, 1), LOGIT)
 
 
 @declare(
@@ -58,8 +81,9 @@ def event_rate(sample: BinarySample) -> Statistic:
     bounds=(0, np.inf),
     ideal=1,
 )
-def oe_ratio(sample: BinarySample) -> Statistic:
-    return observed_over_expected(sample.event_rate, sample.design.mean(sample.prediction.probability))
+def oe_ratio(sample: BinarySample, prevalence: float | None = None) -> Statistic:
+    sample = sample.at_prevalence(prevalence)
+    return observed_over_expected(sample.event_rate, mean_risk(sample))
 
 
 @declare(
@@ -70,7 +94,8 @@ def oe_ratio(sample: BinarySample) -> Statistic:
     bounds=(-1, 1),
     ideal=0,
 )
-def bias(sample: BinarySample) -> Statistic:
+def bias(sample: BinarySample, prevalence: float | None = None) -> Statistic:
+    sample = sample.at_prevalence(prevalence)
     return Statistic(sample.design.mean(sample.residuals), closed_form=T_INTERVAL)
 
 
@@ -82,7 +107,8 @@ def bias(sample: BinarySample) -> Statistic:
     reference=HIERARCHY,
     ideal=0,
 )
-def calibration_intercept(sample: BinarySample) -> Statistic:
+def calibration_intercept(sample: BinarySample, prevalence: float | None = None) -> Statistic:
+    sample = sample.at_prevalence(prevalence)
     fit = sample.intercept_fit
     return Statistic(sample.coefficient(fit, 0), closed_form=wald(fit.standard_errors[0]))
 
@@ -96,12 +122,17 @@ def calibration_intercept(sample: BinarySample) -> Statistic:
     reference="Cox 1958, Biometrika 45:562",
     ideal=1,
 )
-def calibration_slope(sample: BinarySample) -> Statistic:
+def calibration_slope(sample: BinarySample, prevalence: float | None = None) -> Statistic:
+    sample = sample.at_prevalence(prevalence)
     fit = sample.slope_fit
     return Statistic(sample.coefficient(fit, 1), closed_form=wald(fit.standard_errors[1]))
 
 
-declare_errors(declare, "the loess curve of y on p (span 0.75, degree 2)")
+declare_errors(
+    declare,
+    "the loess curve of y on p (span 0.75, degree 2)",
+    "Austin and Steyerberg 2019, Statistics in Medicine 38:4051",
+)
 
 
 @declare(
@@ -116,7 +147,8 @@ declare_errors(declare, "the loess curve of y on p (span 0.75, degree 2)")
     ideal=0,
     paired=paired_t,
 )
-def brier(sample: BinarySample) -> Statistic:
+def brier(sample: BinarySample, prevalence: float | None = None) -> Statistic:
+    sample = sample.at_prevalence(prevalence)
     return Statistic(squared_error(sample), closed_form=T_INTERVAL)
 
 
@@ -131,7 +163,8 @@ def brier(sample: BinarySample) -> Statistic:
     bounds=(-np.inf, 1),
     ideal=1,
 )
-def scaled_brier(sample: BinarySample) -> Statistic:
+def scaled_brier(sample: BinarySample, prevalence: float | None = None) -> Statistic:
+    sample = sample.at_prevalence(prevalence)
     sample.require_both_classes()
     return Statistic(1 - squared_error(sample) / (sample.event_rate * (1 - sample.event_rate)), SHORTFALL)
 
@@ -148,7 +181,8 @@ def scaled_brier(sample: BinarySample) -> Statistic:
     ideal=0,
     paired=paired_t,
 )
-def log_loss(sample: BinarySample) -> Statistic:
+def log_loss(sample: BinarySample, prevalence: float | None = None) -> Statistic:
+    sample = sample.at_prevalence(prevalence)
     if np.isinf(sample.log_losses).any():
         raise Undefined("A prediction of exactly 0 or 1 was wrong, which makes the loss infinite.")
     return Statistic(sample.design.mean(sample.log_losses), LOG)

@@ -143,6 +143,5 @@ DENOMINATORS = {
     "npv": "cleared",
     "type1_error": "non_events",
     "false_negative_rate": "events",
-    "flagged_share": "total",
 }
 """The proportions of the table, each with the margin that it is a share of."""

@@ -1,5 +1,6 @@
 """Choosing a threshold, and how much a threshold chosen on the data flatters them."""
 
+from collections import Counter
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from typing import Any
@@ -10,10 +11,13 @@ from metrics.arrays import Floats
 from metrics.binary.confusion import Confusion
 from metrics.binary.sample import BinarySample
 from metrics.errors import InputError, Undefined
+from metrics.estimate import Estimate
 from metrics.intervals import bootstrap
 from metrics.intervals.design import Design
 
 CORRECTED = ("sensitivity", "specificity", "ppv", "npv", "youden")
+_FEWEST_IN_CLASS = 3
+_EMPTY_MARGIN = "The cut flags no one, or everyone."
 
 
 @dataclass(frozen=True)
@@ -58,8 +62,15 @@ def tidy_cuts(values: Floats, positions: Any, rule: str) -> Floats:
 
 
 def _best_position(sample: BinarySample, goal: Goal, rule: str) -> int:
-    """Where the cut lies among the distinct predictions. Of equally good cuts, the one that flags fewest is taken."""
+    """Where the cut lies among the distinct predictions, of which a resample may have drawn only some."""
     table = Confusion.along(sample, rule=rule)
+    drawn = np.flatnonzero(sample.prediction.ranked.totals(sample.design.count))
+    table = Confusion(table.tp[drawn], table.fp[drawn], table.fn[drawn], table.tn[drawn])
+    return int(drawn[_best_cut(sample, table, goal)])
+
+
+def _best_cut(sample: BinarySample, table: Confusion, goal: Goal) -> int:
+    """Of equally good cuts, the one that flags fewest."""
     if goal.name == "event_rate":
         return _last_best(-np.abs(table.fp - table.fn) / table.total)
     sample.require_both_classes()
@@ -92,26 +103,42 @@ def choose(sample: BinarySample, goal: Goal, rule: str = "ge") -> float:
 
 def optimism(
     sample: Any, as_binary: Any, goal: Goal, rule: str, resamples: int, seed: int, progress: bootstrap.Progress | None
-) -> dict[str, float]:
+) -> dict[str, Estimate]:
     """By how much each metric is overstated at a cut chosen on the same rows (Harrell, Lee and Mark 1996).
 
     Each resample chooses its own cut; the gap between its performance there and on all rows is averaged.
     `as_binary` reduces the sample, or a resample of it, to a binary one.
     """
     original = as_binary(sample)
+    known = original.design.count * (original.design.weight > 0)
+    if min(known @ original.observed, known @ (1 - original.observed)) < _FEWEST_IN_CLASS:
+        # Resamples would hold the same one or two again, and so show no optimism where there is most.
+        reason = f"It needs at least {_FEWEST_IN_CLASS} individuals with the event and as many without."
+        return dict.fromkeys(CORRECTED, Estimate(None, note=reason))
+    failures: Counter[str] = Counter()
 
     def gaps(design: Design) -> list[float]:
         try:
             resample = as_binary(sample.resampled(design))
+            resample.require_both_classes()
             position = _best_position(resample, goal, rule)
-        except Undefined:
+        except Undefined as reason:
+            failures[str(reason)] += 1
             return [np.nan] * len(CORRECTED)
         cut = resample.prediction.ranked.distinct[[position]] * resample.prediction.direction
         apparent, tested = Confusion.along(resample, cut, rule), Confusion.along(original, cut, rule)
         return [getattr(apparent, key)[0] - getattr(tested, key)[0] for key in CORRECTED]
 
-    replicates = bootstrap.replicate(gaps, sample.design, resamples, seed, progress)
-    return {
-        key: float(np.nanmean(column)) if np.isnan(column).mean() <= bootstrap.MOST_UNDEFINED else np.nan
-        for key, column in zip(CORRECTED, replicates.T, strict=True)
-    }
+    replicates = bootstrap.replicate(gaps, sample.design, resamples, seed, progress).reshape(-1, len(CORRECTED))
+    return {key: _mean_gap(column, failures) for key, column in zip(CORRECTED, replicates.T, strict=True)}
+
+
+def _mean_gap(gaps: Floats, failures: Counter[str]) -> Estimate:
+    """The data gave a cut, so the resamples that give one too are those that resemble them."""
+    if not len(gaps):
+        return Estimate(None, note="It needs the bootstrap, and no resamples were drawn.")
+    undefined, note = int(np.isnan(gaps).sum()), None
+    if undefined:
+        reasons = failures + Counter({_EMPTY_MARGIN: undefined - failures.total()})
+        note = f"Undefined in {undefined} of {len(gaps)} resamples. {reasons.most_common(1)[0][0]}"
+    return Estimate(None if undefined > len(gaps) / 2 else float(np.nanmean(gaps)), note=note)

@@ -88,10 +88,11 @@ def auc(sample: BinarySample) -> Statistic:
     synonyms=("area under the precision-recall curve", "AUPRC"),
     meaning="The PPV averaged over all levels of sensitivity. A useless model scores the event rate.",
     formula="Σ precision × step in recall, over the distinct predictions",
-    pitfall="It depends on the event rate, so it cannot be compared between samples.",
+    pitfall="It depends on the event rate, so samples can be compared only at one prevalence.",
     reference="Boyd, Eng and Page 2013, ECML PKDD:451",
 )
-def average_precision(sample: BinarySample) -> Statistic:
+def average_precision(sample: BinarySample, prevalence: float | None = None) -> Statistic:
+    sample = sample.at_prevalence(prevalence)
     table = sample.table
     if not table.event_total:
         raise Undefined("No one has the event.")

@@ -44,23 +44,25 @@ def _held_out_counts(sample: BinarySample, seed: int) -> list[Floats]:
 
 
 def cross_validated(
-    sample: BinarySample, with_slope: bool, seed: int, progress: Progress | None = None
+    sample: BinarySample, with_slope: bool, seed: int, progress: Progress | None = None, prevalence: float | None = None
 ) -> BinarySample:
-    """The sample with each prediction updated by a fit to the other folds."""
+    """The sample with each prediction updated by a fit to the other folds. Both are weighted to any prevalence."""
+    sample, prevalence = sample.as_sampled(), prevalence or sample.prevalence
     rows, counts, log_odds = [], [], []
     for number, held_out in enumerate(_held_out_counts(sample, seed)):
         if progress:
             progress(number / FOLDS)
         if not held_out.any():
             continue
-        training = sample.resampled(replace(sample.design, counts=sample.design.count - held_out))
+        training = sample.resampled(sample.design.with_counts(sample.design.count - held_out))
         try:
-            update = Recalibration.fit(training, with_slope)
+            update = Recalibration.fit(training.at_prevalence(prevalence), with_slope)
         except Undefined as reason:
             raise Undefined(f"The update cannot be fitted with one fold left out. {reason}") from reason
         rows.append(np.flatnonzero(held_out))
         counts.append(held_out[rows[-1]])
         log_odds.append(update.log_odds(sample.prediction)[rows[-1]])
     tested = sample.subset(np.concatenate(rows))
-    design = tested.design if sample.design.counts is None else replace(tested.design, counts=np.concatenate(counts))
-    return replace(tested, design=design, prediction=Prediction(np.concatenate(log_odds), "logit"))
+    design = tested.design if sample.design.counts is None else tested.design.with_counts(np.concatenate(counts))
+    updated = replace(tested, design=design, prediction=Prediction(np.concatenate(log_odds), "logit"))
+    return updated.at_prevalence(prevalence)

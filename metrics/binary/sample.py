@@ -1,6 +1,6 @@
 """Yes-or-no outcomes with one model's predictions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -13,10 +13,11 @@ from metrics.calibration_curve import CalibrationCurve, loess_curve
 from metrics.errors import InputError, Undefined
 from metrics.intervals.design import Design
 from metrics.intervals.linear import Linear
+from metrics.intervals.reweighting import AtPrevalence
 from metrics.kernels import regression
 from metrics.kernels.regression import Regression
 from metrics.kernels.score_table import Cells, ScoreTable
-from metrics.sample import Sample, unweighted
+from metrics.sample import Sample, remembered, unweighted
 from metrics.scales import Prediction
 
 CONSTANT_PREDICTION = "Every prediction is the same."
@@ -112,7 +113,33 @@ class BinarySample(Sample):
 
     @cached_property
     def calibration_curve(self) -> CalibrationCurve:
-        return loess_curve(self.prediction, self.observed, self.design)
+        known = self.without_weightless_rows()
+        return loess_curve(known.prediction, known.observed, known.design)
+
+    def at_prevalence(self, prevalence: float | None, /) -> "BinarySample":
+        """Weighted to a population in which the event has this rate."""
+        return self if prevalence is None else self._weighted_to(prevalence)
+
+    @remembered
+    def _weighted_to(self, prevalence: float) -> "BinarySample":
+        self.require_both_classes()
+        if self.has_proportions:
+            raise Undefined("Observed proportions cannot be weighted to a prevalence.")
+        design = AtPrevalence(self.as_sampled().design, self.observed, prevalence)
+        return replace(self, design=design, origin=self.origin and self.origin.at_prevalence(prevalence))
+
+    @property
+    def prevalence(self) -> float | None:
+        """The rate that it has been weighted to."""
+        return self.design.prevalence if isinstance(self.design, AtPrevalence) else None
+
+    def as_sampled(self) -> "BinarySample":
+        """Undoes `at_prevalence`."""
+        return replace(self, design=self.design.base, origin=None) if isinstance(self.design, AtPrevalence) else self
+
+    def resampled(self, design: Design) -> Any:
+        """A resample has its own share of events, so it is weighted to the prevalence anew."""
+        return super().resampled(design).at_prevalence(self.prevalence)
 
     def require_both_classes(self) -> None:
         if not self.roc_table.event_total:

@@ -1,5 +1,6 @@
 """Metrics of the decision made at one threshold."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from metrics.binary.confusion import DENOMINATORS, Confusion
 from metrics.binary.sample import BinarySample
 from metrics.catalogue import Metric, declarer
 from metrics.errors import Undefined
+from metrics.given import Given
 from metrics.intervals import standard_errors
 from metrics.intervals.links import FISHER, LOG, LOGIT
 from metrics.intervals.statistic import ClosedForm, Statistic
@@ -17,9 +19,10 @@ declare = declarer(BinarySample, topic="threshold")
 
 _DELTA = ClosedForm("delta method", standard_errors.jackknife)
 _PROPORTION = {"bounds": (0, 1), "ideal": 1, "reference": "Altman and Bland 1994, BMJ 308:1552 and 309:102"}
-_DEPENDS_ON_RATE = "It holds only where the event is as common as in this sample, so not for case-control data."
+_DEPENDS_ON_RATE = (
+    "It holds only where the event is as common as in this sample. Give a prevalence to get the population's."
+)
 _RATIOS = "Simel, Samsa and Matchar 1991, Journal of Clinical Epidemiology 44:763"
-_DECISION_CURVE = "Vickers and Elkin 2006, Medical Decision Making 26:565"
 
 
 _table = remembered(Confusion.at)
@@ -96,9 +99,15 @@ false_negative_rate = _rate(
     synonyms=("type II error", "miss rate"),
     ideal=0,
 )
-flagged_share = _rate(
-    "flagged_share", "Share flagged", "The share of everyone who is flagged.", "(TP + FP) / n", ideal=None
-)
+
+
+@declare(label="Share flagged", meaning="The share of everyone who is flagged.", formula="(TP + FP) / n", bounds=(0, 1))
+def flagged_share(
+    sample: BinarySample, threshold: float, rule: str = "ge", prevalence: float | None = None
+) -> Statistic:
+    sample = sample.at_prevalence(prevalence)
+    table = _table(sample, threshold, rule)
+    return Statistic(table.flagged_share, trials=table.total)
 
 
 @declare(
@@ -110,7 +119,7 @@ flagged_share = _rate(
     bounds=(0, np.inf),
 )
 def lr_positive(sample: BinarySample, threshold: float, rule: str = "ge") -> Statistic:
-    return Statistic(_table(sample, threshold, rule).lr_positive, LOG, _DELTA if sample.design.is_simple else None)
+    return Statistic(_table(sample, threshold, rule).lr_positive, LOG, _DELTA)
 
 
 @declare(
@@ -123,7 +132,7 @@ def lr_positive(sample: BinarySample, threshold: float, rule: str = "ge") -> Sta
     ideal=0,
 )
 def lr_negative(sample: BinarySample, threshold: float, rule: str = "ge") -> Statistic:
-    return Statistic(_table(sample, threshold, rule).lr_negative, LOG, _DELTA if sample.design.is_simple else None)
+    return Statistic(_table(sample, threshold, rule).lr_negative, LOG, _DELTA)
 
 
 @declare(
@@ -148,7 +157,8 @@ def youden(sample: BinarySample, threshold: float, rule: str = "ge") -> Statisti
     bounds=(-1, 1),
     ideal=1,
 )
-def mcc(sample: BinarySample, threshold: float, rule: str = "ge") -> Statistic:
+def mcc(sample: BinarySample, threshold: float, rule: str = "ge", prevalence: float | None = None) -> Statistic:
+    sample = sample.at_prevalence(prevalence)
     return Statistic(_table(sample, threshold, rule).mcc.within(-1, 1), FISHER)
 
 
@@ -179,16 +189,30 @@ def _threshold_risk(sample: BinarySample, threshold: float) -> np.float64:
     return risk
 
 
+def _require_common_risk(samples: tuple[Any, Any], givens: tuple[Given, Given]) -> None:
+    first, second = (
+        float(sample.prediction.to_probability(given.threshold)) for sample, given in zip(samples, givens, strict=True)
+    )
+    # The tolerance lets a threshold typed as log-odds meet the same risk typed as a percentage.
+    if not math.isclose(first / (1 - first), second / (1 - second), rel_tol=1e-3):
+        raise Undefined(
+            f"Not compared: the thresholds are risks of {100 * first:.4g}% and {100 * second:.4g}%, which put "
+            "different prices on a false alarm. Give both models the same threshold."
+        )
+
+
 @declare(
     label="Net benefit",
     meaning="Events found per individual, less the false alarms weighed by the odds of the threshold.",
     formula="TP/n − FP/n × t/(1 − t)",
     pitfall="Compare it with treating everyone and treating no one; do not choose the threshold that maximises it.",
-    reference=_DECISION_CURVE,
+    reference="Vickers and Elkin 2006, Medical Decision Making 26:565",
     needs=("probability",),
+    check_comparable=_require_common_risk,
     bounds=(-np.inf, 1),
 )
-def net_benefit(sample: BinarySample, threshold: float, rule: str = "ge") -> Statistic:
+def net_benefit(sample: BinarySample, threshold: float, rule: str = "ge", prevalence: float | None = None) -> Statistic:
+    sample = sample.at_prevalence(prevalence)
     return Statistic(_table(sample, threshold, rule).net_benefit(_threshold_risk(sample, threshold)))
 
 
@@ -196,9 +220,13 @@ def net_benefit(sample: BinarySample, threshold: float, rule: str = "ge") -> Sta
     label="Interventions avoided",
     meaning="Unnecessary interventions avoided per individual against treating everyone, after charging for misses.",
     formula="TN/n − FN/n × (1 − t)/t",
-    reference=_DECISION_CURVE,
+    reference="Vickers, van Calster and Steyerberg 2019, Diagnostic and Prognostic Research 3:18",
     needs=("probability",),
+    check_comparable=_require_common_risk,
     bounds=(-np.inf, 1),
 )
-def interventions_avoided(sample: BinarySample, threshold: float, rule: str = "ge") -> Statistic:
+def interventions_avoided(
+    sample: BinarySample, threshold: float, rule: str = "ge", prevalence: float | None = None
+) -> Statistic:
+    sample = sample.at_prevalence(prevalence)
     return Statistic(_table(sample, threshold, rule).interventions_avoided(_threshold_risk(sample, threshold)))

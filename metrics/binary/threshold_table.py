@@ -103,6 +103,7 @@ def operating_points(
     if prevalence is not None:
         population = table.at_prevalence(prevalence)
         columns |= {"ppv_at_prevalence": population.ppv, "npv_at_prevalence": population.npv}
+        columns["flagged_share"] = population.flagged_share
     return columns | {"exact": np.isin(np.arange(len(cuts)), exact).astype(float)}
 
 

@@ -10,10 +10,10 @@ from metrics.binary.sample import BinarySample
 from metrics.catalogue import declarer
 from metrics.categorical.sample import CategoricalSample
 from metrics.errors import Undefined
-from metrics.intervals.design import Reweighted
 from metrics.intervals.linear import Linear
 from metrics.intervals.links import LOG, LOGIT
 from metrics.intervals.paired import paired_t
+from metrics.intervals.reweighting import Reweighted
 from metrics.intervals.statistic import Statistic
 
 declare = declarer(CategoricalSample, topic="overall", ideal=0, bounds=(0, np.inf), paired=paired_t)
@@ -115,7 +115,6 @@ def auc(sample: CategoricalSample) -> Statistic:
     reading="For {per_100} of 100 individuals the most probable class is the one that happened.",
     formula="mean(most probable class = observed class); tied classes share the credit",
     pitfall="Always naming the commonest class can score high.",
-    reference="Wilson 1927, Journal of the American Statistical Association 22:209",
     topic="discrimination",
     needs=("classes",),
     bounds=(0, 1),

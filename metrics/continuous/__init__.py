@@ -8,10 +8,20 @@
 from metrics import binary
 from metrics.catalogue import exports, reduced
 from metrics.continuous import association, error, selection
-from metrics.continuous.sample import ContinuousSample
+from metrics.continuous.sample import ContinuousSample, is_deviation_from_zero
 from metrics.continuous.selection import Selection, places
+from metrics.scales import MEASUREMENT_SCALES
 
-__all__ = ["ContinuousSample", "Selection", "association", "error", "places", "selection"]
+__all__ = [
+    "MEASUREMENT_SCALES",
+    "ContinuousSample",
+    "Selection",
+    "association",
+    "error",
+    "is_deviation_from_zero",
+    "places",
+    "selection",
+]
 __getattr__, __dir__ = exports(__name__, "continuous")
 
 for _metric in binary.rank_and_threshold_metrics():

@@ -1,48 +1,65 @@
 """Correlations, and the regression of observed on predicted."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from metrics.arrays import Floats, from_the_top, share
+from metrics.arrays import Floats, from_the_top
 from metrics.catalogue import declarer
 from metrics.continuous.moments import Moments
 from metrics.continuous.sample import ContinuousSample
 from metrics.errors import Undefined
 from metrics.estimate import Estimate
 from metrics.intervals.linear import Linear
-from metrics.intervals.links import FISHER, quantile
-from metrics.intervals.paired import NO_DIFFERENCE, two_sided_p
+from metrics.intervals.links import FISHER, SHARE_OF_VARIANCE, quantile
+from metrics.intervals.paired import NO_DIFFERENCE, robust_difference, two_sided_p
 from metrics.intervals.standard_errors import StandardError
 from metrics.intervals.statistic import NO_VARIANCE, ClosedForm, Statistic
 from metrics.kernels.ranking import Ranked
 
 declare = declarer(ContinuousSample, topic="discrimination", needs=("observed",))
 
-_BACKWARDS = "Negative: higher predictions go with lower outcomes."
+_BACKWARDS = "The correlation is negative: higher predictions go with lower outcomes."
 _VALIDATION = "Daetwyler et al. 2013, Genetics 193:347"
 
 
-def _fisher(correlation: Linear, freedom: float, factor: float = 1.0) -> Statistic:
-    size = factor * (1 - correlation.value**2) / np.sqrt(np.float64(freedom))
+def _fisher(correlation: Linear, group_means: int = 0, factor: float = 1.0) -> Statistic:
+    """`group_means` counts those that were taken out, beyond the one that every correlation takes out."""
+    design = correlation.design
+    size = factor * (1 - correlation.value**2) / np.sqrt(np.float64(design.n - 3 - group_means))
     return Statistic(
         correlation * factor,
         FISHER.scaled(factor),
         ClosedForm("normal", lambda _: StandardError(size)),
         note=_BACKWARDS if correlation.value < 0 else None,
+        group_means=group_means if design.clusters is None else 0,
     )
+
+
+def _within_groups(sample: ContinuousSample, factor: float = 1.0) -> Statistic:
+    moments = sample.moments_within
+    if not (moments.observed_variance.value and moments.predicted_variance.value):
+        raise Undefined("The observed or the predicted values do not vary within any group.")
+    assert sample.groups is not None
+    groups = int(np.count_nonzero(np.bincount(sample.groups, sample.design.weight)))
+    return _fisher(moments.correlation, groups - 1, factor)
 
 
 def williams(
     model: Statistic, reference: Statistic, sample: ContinuousSample, other: ContinuousSample, level: float
 ) -> Estimate:
-    """Williams' t for two correlations that share the outcome, with Zou's (2007) interval."""
-    first, second, n = model.linear.value, reference.linear.value, sample.design.n
-    between = Moments(sample.design, sample.predicted, other.predicted).correlation.value
+    """Williams' t for two correlations that share the outcome, with Zou's (2007) interval.
+
+    Within groups they are partial correlations, for which each further group costs one row.
+    """
+    if model.link.factor != reference.link.factor:
+        return robust_difference(model, reference, level)
+    own, rival = (each.moments_within if model.group_means else each.moments for each in (sample, other))
+    first, second, n = own.correlation.value, rival.correlation.value, sample.design.n - model.group_means
+    between = Moments(sample.design, own.predicted, rival.predicted).correlation.value
+    value = float(model.linear.value - reference.linear.value)
     if between == 1:
-        return Estimate(float(first - second), note=NO_DIFFERENCE)
+        return Estimate(value, note=NO_DIFFERENCE)
     if n <= 3 or max(abs(first), abs(second), abs(between)) == 1:
-        return Estimate(float(first - second), note=NO_VARIANCE)
+        return Estimate(value, note=NO_VARIANCE)
     unexplained = 1 - first**2 - second**2 - between**2
     determinant = max(unexplained + 2 * first * second * between, 0.0)
     spread = 2 * determinant * (n - 1) / (n - 3) + (first + second) ** 2 / 4 * (1 - between) ** 3
@@ -53,10 +70,9 @@ def williams(
         FISHER.limits(r, quantile(level) * (1 - r * r) / np.sqrt(n - 3)) for r in (first, second)
     )
     below, above = (
-        np.sqrt(max(a * a + b * b - 2 * overlap * a * b, 0.0))
+        model.link.factor * np.sqrt(max(a * a + b * b - 2 * overlap * a * b, 0.0))
         for a, b in ((first - low, other_high - second), (high - first, second - other_low))
     )
-    value = float(first - second)
     p_value = two_sided_p(float(ratio), n - 3)
     return Estimate(value, value - float(below), value + float(above), "Williams' t, Zou's interval", p_value=p_value)
 
@@ -74,7 +90,7 @@ def williams(
     paired=williams,
 )
 def pearson(sample: ContinuousSample) -> Statistic:
-    return _fisher(sample.moments.correlation, sample.design.n - 3)
+    return _fisher(sample.moments.correlation)
 
 
 @declare(
@@ -87,25 +103,10 @@ def pearson(sample: ContinuousSample) -> Statistic:
     needs=("groups",),
     bounds=(-1, 1),
     ideal=1,
+    paired=williams,
 )
 def pearson_within(sample: ContinuousSample) -> Statistic:
-    assert sample.groups is not None
-    weight, groups = sample.design.weight, sample.groups
-    totals = np.bincount(groups, weight)
-
-    def centred(values: Floats) -> Floats:
-        # Measuring from a member of the group first keeps a constant group at exactly 0.
-        member = np.zeros(len(totals))
-        member[groups] = values
-        shifted = values - member[groups]
-        return shifted - share(np.bincount(groups, weight * shifted), totals)[groups]
-
-    moments = Moments(sample.design, centred(sample.observed), centred(sample.predicted))
-    if not (moments.observed_variance.value and moments.predicted_variance.value):
-        raise Undefined("The observed or the predicted values do not vary within any group.")
-    means = int(np.count_nonzero(totals))
-    statistic = _fisher(moments.correlation, sample.design.n - means - 2)
-    return replace(statistic, group_means=means - 1) if sample.design.clusters is None else statistic
+    return _within_groups(sample)
 
 
 @declare(
@@ -113,13 +114,35 @@ def pearson_within(sample: ContinuousSample) -> Statistic:
     synonyms=("accuracy of GEBV", "prediction accuracy"),
     meaning="The estimated correlation of predictions with true breeding values: predictive ability over √h².",
     reading="The estimated correlation of the predictions with the true breeding values, at the heritability given.",
-    formula="r / √h²",
-    pitfall="The heritability is taken as exact. A value above 1 means that it is too low for these data.",
+    formula="r / √h²; with groups, r is the correlation within them",
+    pitfall="The heritability is taken as exact, and with groups must be that within them. Above 1, it is too low.",
     reference=_VALIDATION,
     ideal=1,
+    paired=williams,
 )
-def genetic_accuracy(sample: ContinuousSample, heritability: float) -> Statistic:
-    return _fisher(sample.moments.correlation, sample.design.n - 3, heritability**-0.5)
+def genetic_accuracy(sample: ContinuousSample, heritability: float, across_groups: bool = False) -> Statistic:
+    if sample.groups is None or across_groups:
+        return _fisher(sample.moments.correlation, factor=heritability**-0.5)
+    return _within_groups(sample, heritability**-0.5)
+
+
+@declare(
+    label="Squared correlation",
+    synonyms=("r²", "variance explained"),
+    meaning="The share of the outcome's variance that a line through the predictions explains, whatever their units.",
+    reading="A line fitted through the predictions explains {percent} of the variance in the outcome.",
+    formula="r²",
+    pitfall="It forgives shifted, inflated and even backwards predictions, which the R² of prediction does not.",
+    reference="Choi, Mak and O'Reilly 2020, Nature Protocols 15:2759",
+    topic="overall",
+    bounds=(0, 1),
+    ideal=1,
+)
+def r2_correlation(sample: ContinuousSample) -> Statistic:
+    correlation = sample.moments.correlation
+    size = 2 * abs(correlation.value) * (1 - correlation.value**2) / np.sqrt(np.float64(sample.design.n - 3))
+    note = _BACKWARDS if correlation.value < 0 else None
+    return Statistic(correlation**2, SHARE_OF_VARIANCE, ClosedForm("normal", lambda _: StandardError(size)), note=note)
 
 
 @declare(
@@ -165,7 +188,8 @@ def _regression_t(sample: ContinuousSample, leverage: float | np.float64) -> Clo
     meaning="The slope of observed on predicted, or dispersion. Under 1, predictions are inflated: too spread out.",
     reading="A difference of 1 between predictions goes with {value} in the outcomes; under 1 means inflated.",
     formula="cov(y, p) / var(p)",
-    pitfall="Regressing predicted on observed gives another slope, which is under 1 even for a perfect model.",
+    pitfall="Regressing predicted on observed gives another slope, which is under 1 even for a perfect model. "
+    "A score has units of its own, so its slope need not be 1.",
     reference=_VALIDATION,
     topic="calibration",
     ideal=1,
@@ -179,7 +203,8 @@ def slope(sample: ContinuousSample) -> Statistic:
     label="Intercept",
     meaning="Where the line of observed on predicted meets a prediction of 0.",
     formula="ȳ − slope × p̄",
-    pitfall="It is not the bias, unless the slope is 1 or the predictions average 0.",
+    pitfall="It is not the bias, unless the slope is 1 or the predictions average 0. "
+    "For deviations from zero and for scores it need not be 0.",
     reference=_VALIDATION,
     topic="calibration",
     ideal=0,

@@ -9,12 +9,10 @@ from metrics.intervals.links import LOG, LOGIT, SHORTFALL
 from metrics.intervals.paired import paired_t
 from metrics.intervals.statistic import T_INTERVAL, Statistic
 
-_TEXTBOOK = "Hastie, Tibshirani and Friedman 2009, The Elements of Statistical Learning, chapter 7"
+_LOSSES = "Hastie, Tibshirani and Friedman 2009, The Elements of Statistical Learning, section 7.2"
 _PARTS = "Gauch, Hwang and Fick 2003, Agronomy Journal 95:1442"
 
-declare = declarer(
-    ContinuousSample, topic="overall", needs=("observed",), bounds=(0, np.inf), ideal=0, reference=_TEXTBOOK
-)
+declare = declarer(ContinuousSample, topic="overall", needs=("observed", "same_units"), bounds=(0, np.inf), ideal=0)
 
 
 @declare(
@@ -23,12 +21,13 @@ declare = declarer(
     meaning="Observed minus predicted, on average. Negative means that predictions are too high.",
     reading="Observed minus predicted is {value} on average; negative means that predictions are too high.",
     formula="mean(y − p)",
-    pitfall="Breeding values that are deviations from 0 show the trait's mean as bias.",
+    pitfall="Misses in both directions cancel. Deviations from zero and scores claim no level, so they have none.",
+    needs=("same_origin",),
     topic="calibration",
     bounds=(-np.inf, np.inf),
 )
 def bias(sample: ContinuousSample) -> Statistic:
-    return Statistic(sample.design.mean(sample.residuals), closed_form=T_INTERVAL)
+    return Statistic(sample.shift, closed_form=T_INTERVAL)
 
 
 @declare(
@@ -48,6 +47,7 @@ def rmse(sample: ContinuousSample) -> Statistic:
     synonyms=("mean squared error", "MSEP"),
     meaning="Mean squared error: the average of the squared misses.",
     formula="mean((y − p)²)",
+    reference=_LOSSES,
     paired=paired_t,
 )
 def mse(sample: ContinuousSample) -> Statistic:
@@ -59,10 +59,15 @@ def mse(sample: ContinuousSample) -> Statistic:
     synonyms=("mean absolute error",),
     meaning="Mean absolute error: the average size of a miss, in the outcome's units.",
     formula="mean(|y − p|)",
+    reference=_LOSSES,
     paired=paired_t,
 )
 def mae(sample: ContinuousSample) -> Statistic:
-    return Statistic(sample.design.mean(np.abs(sample.residuals)), LOG)
+    error = sample.design.mean(np.abs(sample.residuals))
+    if sample.prediction.scale == "deviation":
+        # The shift was estimated too, and moves the error unless as many misses lie above as below.
+        error += sample.shift.chain(0, -sample.design.mean(np.sign(sample.residuals)).value)
+    return Statistic(error, LOG)
 
 
 @declare(
@@ -95,6 +100,7 @@ def residual_sd(sample: ContinuousSample, parameters: int) -> Statistic:
     reading="The squared error is {change} than from predicting the mean.",
     formula="1 − Σ(y − p)² / Σ(y − ȳ)²",
     pitfall="It is not the squared correlation, which forgives shifted and inflated predictions.",
+    reference="Kvålseth 1985, The American Statistician 39:279",
     bounds=(-np.inf, 1),
     ideal=1,
 )
@@ -124,12 +130,13 @@ def r2_variance(sample: ContinuousSample) -> Statistic:
     label="MSE from bias",
     meaning="The part of the MSE that shifting all predictions would remove.",
     formula="(ȳ − p̄)²",
+    needs=("same_origin",),
     reference=_PARTS,
     no_interval=SIZE_OF_ERROR,
     compared=False,
 )
 def mse_bias(sample: ContinuousSample) -> float:
-    return sample.design.mean(sample.residuals).value ** 2
+    return sample.shift.value**2
 
 
 @declare(

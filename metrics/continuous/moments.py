@@ -4,11 +4,20 @@ from functools import cached_property
 
 import numpy as np
 
-from metrics.arrays import Floats
+from metrics.arrays import Floats, Ints, share
 from metrics.binary.sample import CONSTANT_PREDICTION
 from metrics.errors import Undefined
 from metrics.intervals.design import Design
 from metrics.intervals.linear import Linear
+
+
+def centred(values: Floats, groups: Ints, weight: Floats) -> Floats:
+    """Each value less the mean of its group."""
+    # Measuring from a member of the group first keeps a constant group at exactly 0.
+    member, counted = np.zeros(groups.max() + 1), np.flatnonzero(weight)
+    member[groups[counted]] = values[counted]
+    shifted = values - member[groups]
+    return shifted - share(np.bincount(groups, weight * shifted), np.bincount(groups, weight))[groups]
 
 
 class Moments:

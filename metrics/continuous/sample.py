@@ -9,12 +9,31 @@ from numpy.typing import ArrayLike
 
 from metrics.arrays import Floats, Ints, codes, numbers
 from metrics.binary.sample import BinarySample
-from metrics.continuous.moments import Moments
+from metrics.continuous.moments import Moments, centred
+from metrics.errors import InputError
 from metrics.intervals.design import Design
 from metrics.intervals.linear import Linear
 from metrics.kernels.ranking import Ranked
 from metrics.sample import Sample, remembered, unweighted
-from metrics.scales import Prediction
+from metrics.scales import MEASUREMENT_SCALES, Prediction
+
+_SHARED_WITH_OUTCOME = {"measurement": {"same_units", "same_origin"}, "deviation": {"same_units"}, "score": set()}
+
+
+@np.errstate(all="ignore")
+def is_deviation_from_zero(observed: ArrayLike, predicted: ArrayLike) -> bool:
+    """Whether predictions centre on 0, as breeding values do, beside outcomes that plainly do not."""
+    pairs = np.array([observed, predicted], dtype=float)
+    outcomes, predictions = pairs[:, np.isfinite(pairs).all(axis=0)]
+    if len(outcomes) < 2 or not np.ptp(outcomes):
+        return False
+    level, spread, centre = abs(outcomes.mean()), outcomes.std(), abs(predictions.mean())
+    # A skewed trait can have a mean below its spread and yet never cross zero.
+    is_one_sided = outcomes.min() >= 0 or outcomes.max() <= 0
+    is_off_zero = (level > spread or is_one_sided) and level > 4 * spread / np.sqrt(len(outcomes))
+    # Genetic trend can lift every breeding value above 0. Their spread tells them from predictions in smaller units.
+    is_lifted = centre < spread < level / 2 and predictions.std() > spread / 10
+    return bool(is_off_zero and centre < level / 4 and (predictions.min() < 0 < predictions.max() or is_lifted))
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,13 +57,16 @@ class ContinuousSample(Sample):
         clusters: ArrayLike | None = None,
         whole: ArrayLike | None = None,
         groups: ArrayLike | None = None,
+        scale: str = "measurement",
     ) -> Self:
+        if scale not in MEASUREMENT_SCALES:
+            raise InputError(f"The scale must be one of {', '.join(MEASUREMENT_SCALES)}, not '{scale}'.")
         values = numbers(predicted, "predicted")
         rows = len(values)
         return cls(
             Design.of(rows, weights, counts, clusters),
             None if observed is None else Ranked(numbers(observed, "observed", rows)),
-            Prediction(values),
+            Prediction(values, scale),
             None if whole is None else numbers(whole, "whole", rows),
             None if groups is None else codes(groups, "groups", rows),
         ).without_weightless_rows()
@@ -52,7 +74,10 @@ class ContinuousSample(Sample):
     @property
     def offers(self) -> frozenset[str]:
         present = {"observed": self.outcome, "whole": self.whole, "groups": self.groups}
-        return frozenset(name for name, value in present.items() if value is not None)
+        return (
+            frozenset(name for name, value in present.items() if value is not None)
+            | _SHARED_WITH_OUTCOME[self.prediction.scale]
+        )
 
     @property
     def ranked_outcome(self) -> Ranked:
@@ -67,16 +92,44 @@ class ContinuousSample(Sample):
     def predicted(self) -> Floats:
         return self.prediction.values
 
+    @cached_property
+    def shift(self) -> Linear:
+        """ȳ − p̄."""
+        return self.design.mean(self._differences)
+
     @unweighted
-    def residuals(self) -> Floats:
+    def _differences(self) -> Floats:
         return self.observed - self.predicted
+
+    @cached_property
+    def fitted(self) -> Floats:
+        """The predictions on the outcome's scale: as they are, shifted to its mean, or through the fitted line."""
+        if self.prediction.scale == "measurement":
+            return self.predicted
+        if self.prediction.scale == "deviation":
+            return self.predicted + self.shift.value
+        moments = self.moments
+        slope = moments.slope.value if moments.predicted_variance.value else 0.0
+        return moments.observed_mean.value + slope * (self.predicted - moments.predicted_mean.value)
+
+    @cached_property
+    def residuals(self) -> Floats:
+        return self._differences if self.prediction.scale == "measurement" else self.observed - self.fitted
 
     @cached_property
     def moments(self) -> Moments:
         return Moments(self.design, self.observed, self.predicted)
 
     @cached_property
+    def moments_within(self) -> Moments:
+        """Of the deviations from each group's means."""
+        assert self.groups is not None
+        groups, weight = self.groups, self.design.weight
+        return Moments(self.design, centred(self.observed, groups, weight), centred(self.predicted, groups, weight))
+
+    @cached_property
     def squared_error(self) -> Linear:
+        """A fitted shift or line is where this is least, so having estimated it adds nothing to the gradient."""
         return self.design.mean(np.square(self.residuals))
 
     @remembered

@@ -2,7 +2,6 @@
 
 from metrics.genetics import liability, lr_method
 from metrics.genetics.liability import liability_heritability
-from metrics.genetics.population import as_population
 from metrics.genetics.threshold_model import ThresholdModel, normal_density
 
-__all__ = ["ThresholdModel", "as_population", "liability", "liability_heritability", "lr_method", "normal_density"]
+__all__ = ["ThresholdModel", "liability", "liability_heritability", "lr_method", "normal_density"]

@@ -34,7 +34,7 @@ def resamples_of(design: Design, resamples: int, seed: int, progress: Progress |
             if progress:
                 progress(number / resamples)
             counts = draw.astype(np.float64) if design.clusters is None else draw[design.clusters] * design.count
-            yield Design(design.rows, counts, design.weights, design.clusters)
+            yield design.with_counts(counts)
 
 
 def replicate(
@@ -55,9 +55,11 @@ def percentile_interval(
     defined = replicates[np.isfinite(replicates)]
     undefined = len(replicates) - len(defined)
     note = f"Undefined in {undefined} of {len(replicates)} resamples." if undefined else None
-    bare = replace(estimate, awaits_bootstrap=False)
+    bare = replace(estimate, awaits_bootstrap=False, centre_within=None)
     if undefined > MOST_UNDEFINED * len(replicates):
         return replace(bare, note=f"No interval: undefined in {undefined} of {len(replicates)} resamples.")
+    if estimate.centre_within:
+        defined = np.clip(defined - defined.mean() + estimate.value, *estimate.centre_within)
     if paired:
         # Where two models tie in a resample, rounding must not hand the win to either.
         defined[np.abs(defined) < 1e-12 * np.abs(defined).max()] = 0
@@ -67,6 +69,8 @@ def percentile_interval(
     if high - low <= 1e-12 * abs(high):
         return replace(bare, note=NO_VARIANCE)
     method = "bootstrap, percentile" if design.clusters is None else "cluster bootstrap, percentile"
+    if estimate.centre_within:
+        method += ", centred on the estimate"
     tail = min((defined <= 0).sum(), (defined >= 0).sum())
     return replace(
         bare,

@@ -1,6 +1,5 @@
 """Sampled rows, with the means and variances over them as values that carry their derivatives."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,9 @@ from metrics.intervals.sampling import Sampling
 
 
 class Design(Sampling):
+    odds_factor = 1.0
+    """By how much weighting to a prevalence has multiplied the odds of the event."""
+
     @classmethod
     def of(
         cls,
@@ -32,6 +34,10 @@ class Design(Sampling):
         if not design.total > 0:
             raise InputError("Every row has a weight or count of 0.")
         return design
+
+    def with_counts(self, counts: Floats) -> "Design":
+        """The same rows and weights, taken as known, drawn this often."""
+        return Design(self.rows, counts, self.weights, self.clusters)
 
     def subset(self, rows: Ints) -> "Design":
         return Design(
@@ -56,20 +62,3 @@ class Design(Sampling):
         if variance.value <= 1e-16 * mean * mean and np.ptp(values[self.weight > 0]) == 0:
             return variance * 0.0
         return variance
-
-
-class Reweighted(Design):
-    """The rows of another design under weights that were themselves estimated from it, as censoring weights are."""
-
-    def __init__(self, base: Design, factor: Floats, feedback: Callable[[Floats], Floats]) -> None:
-        """`feedback` takes a statistic's change per unit of ln(factor), and returns each row's part in that."""
-        weights = factor if base.weights is None else factor * base.weights
-        super().__init__(base.rows, base.counts, weights, base.clusters)
-        self._base, self._factor, self._feedback = base, factor, feedback
-
-    @property
-    def sampled(self) -> Design:
-        return self._base
-
-    def to_sampled(self, gradient: Any) -> Floats:
-        return self._factor * gradient + self._feedback(self.weight * gradient)

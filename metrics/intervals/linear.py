@@ -40,6 +40,11 @@ class Linear:
         """The rows as they were sampled, before any reweighting."""
         return next(iter(self.terms)).design.sampled
 
+    @property
+    def is_simple(self) -> bool:
+        """Whether it rests on independent individuals of equal weight, with no reweighting either."""
+        return all(derivative.design.is_simple for derivative in self.terms)
+
     def gradient(self) -> Floats:
         """The derivative with respect to each sampled row's weight."""
         by_design: dict[Sampling, Any] = {}

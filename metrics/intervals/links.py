@@ -14,6 +14,7 @@ class Link:
     forward: Callable[[Any], Any]
     inverse: Callable[[Any], Any]
     slope: Callable[[Any], Any]
+    factor: float = 1.0
 
     def limits(self, value: Any, margin: Any) -> tuple[Any, Any]:
         """`margin` is a quantile times the standard error, in the value's own units."""
@@ -27,6 +28,7 @@ class Link:
             lambda value: self.forward(value / factor),
             lambda linked: self.inverse(linked) * factor,
             lambda value: self.slope(value / factor) / factor,
+            factor,
         )
 
     def inflated(self, factor: float) -> "Link":
@@ -61,3 +63,17 @@ def wilson(rate: Any, trials: Any, z: float) -> tuple[Any, Any]:
     centre = (rate + pull / 2) / (1 + pull)
     margin = np.sqrt(pull * rate * (1 - rate) + pull * pull / 4) / (1 + pull)
     return np.where(rate == 0, 0.0, centre - margin), np.where(rate == 1, 1.0, centre + margin)
+
+
+def shift_odds(rate: Any, factor: float) -> Any:
+    return rate * factor / (rate * factor + (1 - rate))
+
+
+def wilson_at_prevalence(rate: Any, trials: Any, z: float, odds_factor: float) -> tuple[Any, Any]:
+    """For a rate whose odds were multiplied by weighting: Wilson's interval of the rate as sampled, multiplied alike.
+
+    `trials` is the effective number for the weighted rate.
+    """
+    sampled_trials = trials * (rate + (1 - rate) * odds_factor) ** 2 / odds_factor
+    low, high = wilson(shift_odds(rate, 1 / odds_factor), sampled_trials, z)
+    return shift_odds(low, odds_factor), shift_odds(high, odds_factor)

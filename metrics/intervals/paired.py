@@ -1,6 +1,7 @@
 """Differences between two models on the same rows."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from scipy import special
@@ -38,10 +39,13 @@ def difference(
 
 def robust_difference(model: Statistic, reference: Statistic, level: float) -> Estimate:
     """Between equal models the rows' effects are symmetric, so long tails call for no fewer degrees of freedom."""
-    return difference(model, reference, f"paired {influence_name(model.linear)}", standard_errors.student, level)
+    error_of = partial(standard_errors.student, group_means=model.group_means)
+    return difference(model, reference, f"paired {influence_name(model.linear)}", error_of, level)
 
 
 def paired_t(model: Statistic, reference: Statistic, _sample: Any, _other: Any, level: float) -> Estimate:
+    if not model.linear.is_simple:
+        return robust_difference(model, reference, level)
     return difference(model, reference, "paired t", standard_errors.student, level)
 
 

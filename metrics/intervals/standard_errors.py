@@ -25,9 +25,11 @@ def normal(statistic: Linear) -> StandardError:
     return StandardError(jackknife(statistic).size * np.sqrt(units / (units - 1)))
 
 
-def student(statistic: Linear) -> StandardError:
+def student(statistic: Linear, group_means: int = 0) -> StandardError:
     """The same with Student's quantile: for a mean, the t interval."""
-    return StandardError(normal(statistic).size, statistic.design.units - 1)
+    units = np.float64(statistic.design.units)
+    left = units - 1 - group_means
+    return StandardError(jackknife(statistic).size * np.sqrt(units / left), float(left))
 
 
 def robust(statistic: Linear, group_means: int = 0) -> StandardError:

@@ -8,7 +8,7 @@ import numpy as np
 from metrics.estimate import Estimate
 from metrics.intervals import standard_errors
 from metrics.intervals.linear import Linear
-from metrics.intervals.links import IDENTITY, Link, quantile, wilson
+from metrics.intervals.links import IDENTITY, Link, quantile, wilson_at_prevalence
 from metrics.intervals.standard_errors import StandardError
 
 NO_VARIANCE = "No interval: its variance is zero or cannot be estimated on these data."
@@ -20,6 +20,7 @@ class ClosedForm:
 
     name: str
     error: Callable[[Linear], StandardError]
+    allows_reweighting: bool = False
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Statistic:
     closed_form: ClosedForm | None = None
     trials: Linear | None = None
     """For a proportion, its denominator. The interval is then Wilson's."""
+    odds_factor: float = 1.0
+    """For a proportion, by how much weighting to a prevalence has multiplied its odds."""
     note: str | None = None
     withheld: str | None = None
     """Why there is no interval."""
@@ -54,8 +57,8 @@ def with_interval(statistic: Statistic, level: float, bounds: tuple[float, float
     if statistic.withheld:
         return Estimate(value, note=statistic.withheld)
     if statistic.trials is not None:
-        return _proportion(linear, statistic.trials, level)
-    if closed_form and linear.design.is_simple:
+        return _proportion(linear, statistic.trials, statistic.odds_factor, level)
+    if closed_form and linear.design.is_simple and (linear.is_simple or closed_form.allows_reweighting):
         name, error = closed_form.name, closed_form.error(linear)
     else:
         name, error = influence_name(linear), standard_errors.robust(linear, statistic.group_means)
@@ -67,9 +70,9 @@ def with_interval(statistic: Statistic, level: float, bounds: tuple[float, float
     return Estimate(value, float(low), float(high), method, statistic.note, standard_error=float(error.size))
 
 
-def _proportion(rate: Linear, trials: Linear, level: float) -> Estimate:
+def _proportion(rate: Linear, trials: Linear, odds_factor: float, level: float) -> Estimate:
     value, size, freedom, method = float(rate.value), float(trials.value), np.inf, "Wilson"
-    if not all(derivative.design.is_simple for derivative in rate.terms):
+    if not rate.is_simple:
         error, method = standard_errors.student(rate), f"Wilson, effective size from the {influence_name(rate)}"
         if not error.freedom > 0:
             return Estimate(value, note=NO_VARIANCE)
@@ -78,5 +81,6 @@ def _proportion(rate: Linear, trials: Linear, level: float) -> Estimate:
             size = float(value * (1 - value) / error.size**2)
         else:
             size = (trials.value / standard_errors.jackknife(trials).size) ** 2
-    low, high = wilson(value, size, quantile(level, freedom))
+            size *= odds_factor / (value + (1 - value) * odds_factor) ** 2
+    low, high = wilson_at_prevalence(value, size, quantile(level, freedom), odds_factor)
     return Estimate(value, float(low), float(high), method, standard_error=float(np.sqrt(value * (1 - value) / size)))

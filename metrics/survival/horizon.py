@@ -8,7 +8,6 @@ from metrics.binary import calibration
 from metrics.calibration_curve import declare_errors
 from metrics.catalogue import Metric, declarer, reduced
 from metrics.intervals import standard_errors
-from metrics.intervals.linear import Linear
 from metrics.intervals.paired import paired_closed_form, paired_influence
 from metrics.intervals.statistic import ClosedForm, Statistic
 from metrics.kernels import regression
@@ -31,23 +30,24 @@ def _auc(sample: SurvivalSample) -> Statistic:
     return replace(binary.ranking.auc.compute(sample.at_horizon), closed_form=calibration.INFLUENCE)
 
 
-def _brier(sample: SurvivalSample) -> Statistic:
-    return Statistic(calibration.squared_error(sample.at_horizon), closed_form=calibration.INFLUENCE)
+def _brier(sample: SurvivalSample, prevalence: float | None = None) -> Statistic:
+    return replace(calibration.brier.compute(sample.at_horizon, prevalence), closed_form=calibration.INFLUENCE)
 
 
-def _mean_risk(sample: SurvivalSample) -> Linear:
-    return sample.design.mean(sample.prediction.probability)
+def _oe_ratio(sample: SurvivalSample, prevalence: float | None = None) -> Statistic:
+    observed = sample.at_horizon.at_prevalence(prevalence).event_rate
+    return calibration.observed_over_expected(observed, calibration.mean_risk(sample.at_prevalence(prevalence)))
 
 
-def _oe_ratio(sample: SurvivalSample) -> Statistic:
-    return calibration.observed_over_expected(sample.at_horizon.event_rate, _mean_risk(sample))
+def _bias(sample: SurvivalSample, prevalence: float | None = None) -> Statistic:
+    observed = sample.at_horizon.at_prevalence(prevalence).event_rate
+    expected = calibration.mean_risk(sample.at_prevalence(prevalence))
+    return Statistic(observed - expected, closed_form=calibration.INFLUENCE)
 
 
-def _bias(sample: SurvivalSample) -> Statistic:
-    return Statistic(sample.at_horizon.event_rate - _mean_risk(sample), closed_form=calibration.INFLUENCE)
-
-
-def _calibration_slope(sample: SurvivalSample) -> Statistic:
+def _calibration_slope(sample: SurvivalSample, prevalence: float | None = None) -> Statistic:
+    if prevalence is not None:
+        return calibration.calibration_slope.compute(sample.at_horizon, prevalence)
     covariate, design = sample.log_hazards(), sample.design
     if sample.competing:
         fit = regression.fit(
@@ -64,20 +64,28 @@ def _calibration_slope(sample: SurvivalSample) -> Statistic:
     return Statistic(slope, closed_form=calibration.wald(cox.standard_errors[0]))
 
 
-for _metric in binary.rank_and_threshold_metrics():
-    if _metric is not binary.ranking.auc:
-        _at_horizon(_metric)
-        continue
-    _at_horizon(
-        _metric,
-        compute=_auc,
-        paired=paired_closed_form,
-        label="AUC at the horizon",
-        synonyms=("time-dependent AUC", "cumulative/dynamic AUC"),
-        reading="In {per_100} of 100 pairs of one individual with the event by the horizon and one without, the "
+_WEIGHTED_ROC = "Blanche, Dartigues and Jacqmin-Gadda 2013, Statistics in Medicine 32:5381"
+_DECISIONS = {"reference": "Vickers et al. 2008, BMC Medical Informatics and Decision Making 8:53"}
+_CHANGES: dict[str, dict[str, Any]] = {
+    "auc": {
+        "compute": _auc,
+        "paired": paired_closed_form,
+        "label": "AUC at the horizon",
+        "synonyms": ("time-dependent AUC", "cumulative/dynamic AUC"),
+        "reading": "In {per_100} of 100 pairs of one individual with the event by the horizon and one without, the "
         "predictions point to the right one.",
-        reference="Blanche, Dartigues and Jacqmin-Gadda 2013, Statistics in Medicine 32:5381",
-    )
+        "reference": _WEIGHTED_ROC,
+    },
+    "net_benefit": _DECISIONS,
+    "interventions_avoided": _DECISIONS,
+    **{
+        key: {"reference": _WEIGHTED_ROC}
+        for key in ("sensitivity", "specificity", "type1_error", "false_negative_rate")
+    },
+}
+
+for _metric in binary.rank_and_threshold_metrics():
+    _at_horizon(_metric, **_CHANGES.get(_metric.key, {}))
 
 
 @declare(
@@ -86,8 +94,9 @@ for _metric in binary.rank_and_threshold_metrics():
     meaning="The share who have the event by the horizon, allowing for censoring and competing events.",
     reading="{percent} have the event by the horizon.",
     formula="1 − Kaplan-Meier at h; Aalen-Johansen under competing risks",
-    pitfall="1 − Kaplan-Meier overstates the risk where other events compete.",
-    reference="Kaplan and Meier 1958, Journal of the American Statistical Association 53:457",
+    pitfall="Coding competing events as censored overstates the risk.",
+    reference="Kaplan and Meier 1958, Journal of the American Statistical Association 53:457; "
+    "Aalen and Johansen 1978, Scandinavian Journal of Statistics 5:141",
     bounds=(0, 1),
     compared=False,
 )
@@ -95,18 +104,21 @@ def observed_risk(sample: SurvivalSample) -> Statistic | float:
     return calibration.event_rate.compute(sample.at_horizon)
 
 
+_at_horizon(calibration.expected_risk, compute=calibration.expected_risk.compute, formula="mean(p)", reference=_GUIDE)
 _at_horizon(calibration.oe_ratio, compute=_oe_ratio, formula="observed risk / mean(p)", reference=_GUIDE)
 _at_horizon(calibration.bias, compute=_bias, formula="observed risk − mean(p)", reference=_GUIDE)
 _at_horizon(
     calibration.calibration_slope,
     compute=_calibration_slope,
     formula="Cox regression on ln(−ln(1 − p)) with follow-up cut at h; under competing risks, least squares of "
-    "pseudo-values with that link",
+    "pseudo-values with that link; at a prevalence, the binary slope with rows weighted 1/G",
     reference=_GUIDE,
 )
 declare_errors(
     declarer(SurvivalSample, topic="calibration", needs=("horizon", "probability")),
-    "from a Cox model on a restricted cubic spline of ln(−ln(1 − p)); under competing risks, loess of pseudo-values",
+    "from a Cox model on a restricted cubic spline of ln(−ln(1 − p)); under competing risks, loess of pseudo-values; "
+    "at a prevalence, loess with rows weighted 1/G",
+    "Austin, Harrell and van Klaveren 2020, Statistics in Medicine 39:2714",
 )
 _at_horizon(
     calibration.brier,

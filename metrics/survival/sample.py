@@ -12,7 +12,8 @@ from metrics.arrays import Floats, Ints, Mask, non_negative, numbers, refuse_whe
 from metrics.binary.sample import CONSTANT_PREDICTION, BinarySample, require_uncertain
 from metrics.calibration_curve import CalibrationCurve, loess_curve
 from metrics.errors import InputError, Undefined
-from metrics.intervals.design import Design, Reweighted
+from metrics.intervals.design import Design
+from metrics.intervals.reweighting import Reweighted
 from metrics.kernels.cox import Cox
 from metrics.kernels.life_table import CENSORED, COMPETING, EVENT, LifeTable
 from metrics.kernels.ranking import Ranked, quantiles
@@ -96,6 +97,10 @@ class SurvivalSample(Sample):
         factor = share(1.0, table.uncensored)[step] * is_known
         design = Reweighted(self.design, factor, lambda effect: table.through_censoring(effect, step))
         return BinarySample(design, self.is_case.astype(float), self.prediction)
+
+    def at_prevalence(self, prevalence: float | None, /) -> "SurvivalSample | BinarySample":
+        """A prevalence is a risk by the horizon, so it can weight only the sample there."""
+        return self if prevalence is None else self.at_horizon.at_prevalence(prevalence)
 
     @cached_property
     def pseudo_values(self) -> Floats:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from metrics import Progress, Sample
+from metrics import Estimate, Progress, Sample
 from metrics.binary import BinarySample, Goal, cuts
 from metrics.continuous import ContinuousSample
 from metrics.survival import SurvivalSample
@@ -44,5 +44,5 @@ def optimism_of_cut(
     resamples: int,
     seed: int,
     progress: Progress | None,
-) -> dict[str, float]:
+) -> dict[str, Estimate]:
     return cuts.optimism(sample, partial(as_binary, outcome_cut=outcome_cut), goal, rule, resamples, seed, progress)

@@ -207,6 +207,13 @@ class Settings:
     lower_is_better: bool = _genetics(
         False, "Lower is better", "Select the lowest predictions.", bool, sections=(*_TABLES, "select", "rankings")
     )
+    across_groups: bool = _genetics(
+        False,
+        "Select across groups",
+        "All rows compete as one, and accuracy comes from the pooled correlation.",
+        bool,
+        sections=_TABLES,
+    )
     with_candidates: bool = _genetics(
         False,
         "Include candidates without a phenotype",

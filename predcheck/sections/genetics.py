@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from metrics import CATALOGUE, Given, Ranked, by_prediction
-from metrics.genetics import ThresholdModel, as_population, liability_heritability
+from metrics.genetics import ThresholdModel, liability_heritability
 from predcheck.figures.calibration import estimate_points
 from predcheck.figures.chart import NEUTRAL, Axis, Chart, Layer, Line, Look, Points, Rule
 from predcheck.figures.residuals import scatter_chart
@@ -19,7 +19,7 @@ from predcheck.text import wording
 
 def _risk_by_quantile(view: View) -> Figure:
     prevalence = view.settings.prevalence
-    sample = as_population(view.binary, prevalence) if prevalence else view.binary
+    sample = view.binary.at_prevalence(prevalence)
     parts = by_prediction(sample, int(np.clip(sample.design.n // 20, 2, 10)), view.min_per_mark)
     shares = np.array([part.design.total for part in parts]) / sample.design.total
     risks = [CATALOGUE["binary", "event_rate"].estimate(part, Given(), view.settings.level) for part in parts]

@@ -53,7 +53,7 @@ def _boundaries(view: View, values: Floats) -> Floats:
 
 
 def _columns(view: View, fractions: list[float]) -> dict[str, Floats]:
-    selection = Selection(view.measured, fractions, view.settings.lower_is_better)
+    selection = Selection(view.measured, fractions, view.settings.lower_is_better, across_groups=True)
     return {
         "places": selection.places.astype(float),
         "predicted_boundary": _boundaries(view, selection.picked.boundaries),
@@ -156,7 +156,7 @@ def candidate_count(view: View) -> int:
 def select(view: View) -> Iterator[Block]:
     view = with_top(view)
     sample, settings, top = view.measured, view.settings, view.settings.top or STARTING_TOP
-    picked = Selection(sample, [top], settings.lower_is_better)
+    picked = Selection(sample, [top], settings.lower_is_better, across_groups=True)
     chart = scatter_chart(sample, view.solid_look, view.names_of, view.min_per_mark)
     edges = [_boundaries(view, best.boundaries)[0] for best in (picked.picked, picked.truly_best)]
     chart = replace(chart, layers=[*chart.layers[:-2], Rule("Edge of selection", x=edges[0]), Rule(y=edges[1])])

@@ -138,7 +138,10 @@ def _optimism(view: View, threshold: float) -> Iterator[Block]:
         yield STILL_COMPUTING
         return
     table = Confusion.along(view.binary, np.array([threshold]), settings.rule)
-    values = [(key, getattr(table, key)[0], getattr(table, key)[0] - gap) for key, gap in optimism.items()]
+    values = [
+        (key, getattr(table, key)[0], getattr(table, key)[0] - (np.nan if gap.value is None else gap.value))
+        for key, gap in optimism.items()
+    ]
     rows = [[term(CATALOGUE["binary", key]), *map(wording.number, numbers)] for key, *numbers in values]
     corrected = Term("Expected in new data", "The apparent value less the bootstrap estimate of its optimism.")
     data = frame(values, ["metric", "apparent", "corrected"])

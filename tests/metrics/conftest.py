@@ -16,9 +16,9 @@ FAMILIES = ("probability", "score", "continuous", "survival", "competing", "clas
 GIVEN = Given(
     threshold=0.4,
     outcome_cut=0.5,
-    prevalence=0.1,
     heritability=0.6,
     top=0.25,
+    across_groups=True,
     parameters=2,
     genetic_variance=2.0,
     min_sensitivity=0.7,
@@ -124,9 +124,21 @@ def family(request):
     return request.param
 
 
-@pytest.fixture(params=["untied", "tied"])
+def adjusted(study):
+    """At a prevalence, within groups, and with a measurement's predictions as deviations from zero."""
+    study = study.with_given(prevalence=0.1, across_groups=False)
+    return study.with_options(scale="deviation") if study.sample_type is ContinuousSample else study
+
+
+@pytest.fixture(params=["untied", "tied", "untied adjusted", "tied adjusted"])
 def study(request, family):
-    return draw_study(family, tied=request.param == "tied")
+    study = draw_study(family, tied=request.param.startswith("tied"))
+    return adjusted(study) if request.param.endswith("adjusted") else study
+
+
+@pytest.fixture
+def adjust():
+    return adjusted
 
 
 @pytest.fixture(params=["plain", "counts", "weights", "counts+weights+clusters"])
@@ -136,7 +148,7 @@ def designed_study(request, study):
 
 @pytest.fixture
 def every_study():
-    return [draw_study(family) for family in FAMILIES]
+    return [draw_study(family).with_given(prevalence=0.1) for family in FAMILIES]
 
 
 @pytest.fixture

@@ -11,12 +11,13 @@ WITH_TIMES = ["survival", "competing"]
 
 
 @pytest.fixture
-def checked(assert_sound):
+def checked(assert_sound, adjust):
     """The estimates of a study, once it has proved sound with and without weights, counts and clusters."""
 
     def check(study):
         rows = np.arange(study.rows)
         assert_sound(study)
+        assert_sound(adjust(study))
         assert_sound(study.with_columns(weights=0.1 + rows % 7 / 10, counts=1 + rows % 2, clusters=rows % 5))
         return study.estimates()
 
@@ -32,7 +33,7 @@ def assert_undefined(estimates, reason, *keys):
 @pytest.mark.parametrize("family", ["probability", "score"])
 @pytest.mark.parametrize(("outcome", "reason"), [(0, "No one has"), (1, "Everyone has")])
 def test_one_class(make_study, checked, family, outcome, reason):
-    estimates = checked(make_study(family).with_columns(observed=np.full(60, outcome)))
+    estimates = checked(make_study(family).with_columns(observed=np.full(60, outcome)).with_given(prevalence=0.1))
     assert_undefined(estimates, reason, "auc", "youden", "r2_liability")
     assert estimates["event_rate"].value == outcome
     assert estimates["event_rate"].low < estimates["event_rate"].high
@@ -209,7 +210,8 @@ def test_horizon_at_and_past_the_last_time(make_study, checked, family, last_sta
     at_last = checked(study.with_options(horizon=time.max()))
     assert at_last["observed_risk"].value == pytest.approx(study.sample().life_table.incidence()[-1])
     past = study.with_options(horizon=time.max() + 1)
-    assert_undefined(checked(past), "No one was followed", *(m.key for m in past.metrics() if "horizon" in m.needs))
+    observed = {metric.key for metric in past.metrics() if "horizon" in metric.needs} - {"expected_risk"}
+    assert_undefined(checked(past), "No one was followed", *observed)
 
 
 @pytest.mark.parametrize("family", WITH_TIMES)

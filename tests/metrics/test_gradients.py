@@ -39,7 +39,7 @@ def derivative(metric, sample, given, ends):
 def test_gradients_equal_finite_differences(study, family):
     study = study.with_columns(weights=np.random.default_rng(1).uniform(0.5, 2, study.rows))
     sample, statistics = statistics_of(study)
-    if family == "competing":
+    if family == "competing" and not study.given.prevalence:
         # This sandwich takes pseudo-values as data and uses the expected information; it is checked against R's.
         del statistics[survival.calibration_slope]
     gradients = {metric.key: statistic.linear.gradient() for metric, statistic in statistics.items()}

@@ -179,8 +179,9 @@ def test_results_are_in_range_and_a_model_differs_from_itself_by_zero(designed_s
 
 
 @pytest.mark.parametrize("rows", [1, 2, 3, 4, 6, 10])
-def test_the_same_holds_in_small_samples(make_study, family, rows, assert_sound):
+def test_the_same_holds_in_small_samples(make_study, family, rows, assert_sound, adjust):
     for seed in range(4):
         study = make_study(family, tied=seed % 2, rows=rows, seed=seed)
         assert_sound(study)
+        assert_sound(adjust(study))
         assert_sound(study.with_columns(weights=np.linspace(0.1, 1, rows), clusters=np.arange(rows) // 2))

@@ -1,6 +1,7 @@
 """Every metric, named interval and named paired test against R. See reference/make_answers.R."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,11 @@ def samples_of(frozen):
     return sample_type.of(**arguments), sample_type.of(**arguments | rival)
 
 
+def as_sampled(metric):
+    """The plain answers pool the groups, and use the prevalence only where there is no answer without it."""
+    return replace(GIVEN, across_groups=True, prevalence=GIVEN.prevalence if "prevalence" in metric.needs else None)
+
+
 def assert_agree(frozen, answers, estimate_of):
     for key, answer in answers.items():
         estimate = estimate_of(CATALOGUE[frozen["kind"], key])
@@ -42,7 +48,25 @@ def test_every_metric_in_the_catalogue_has_an_answer():
 @each_study
 def test_values_and_named_intervals(frozen):
     sample, _ = samples_of(frozen)
-    assert_agree(frozen, frozen["answers"], lambda metric: metric.estimate(sample, GIVEN))
+    assert_agree(frozen, frozen["answers"], lambda metric: metric.estimate(sample, as_sampled(metric)))
+
+
+@pytest.mark.parametrize(
+    "frozen", [each for each in FROZEN["studies"] if "adjusted" in each], ids=lambda frozen: frozen["name"]
+)
+def test_values_at_a_prevalence_and_within_groups(frozen):
+    model, rival = samples_of(frozen)
+    assert_agree(frozen, frozen["adjusted"], lambda metric: metric.estimate(model, GIVEN))
+    comparisons = frozen.get("adjusted_comparisons", {})
+    assert_agree(frozen, comparisons, lambda metric: metric.compare(model, rival, (GIVEN, GIVEN)))
+
+
+@pytest.mark.parametrize(
+    "frozen", [each for each in FROZEN["studies"] if "deviation" in each], ids=lambda frozen: frozen["name"]
+)
+def test_errors_of_deviations_from_zero(frozen):
+    sample, _ = samples_of(frozen | {"options": {"scale": "deviation"}})
+    assert_agree(frozen, frozen["deviation"], lambda metric: metric.estimate(sample, GIVEN))
 
 
 @pytest.mark.parametrize(
@@ -50,7 +74,7 @@ def test_values_and_named_intervals(frozen):
 )
 def test_paired_tests(frozen):
     model, rival = samples_of(frozen)
-    assert_agree(frozen, frozen["comparisons"], lambda metric: metric.compare(model, rival, (GIVEN, GIVEN)))
+    assert_agree(frozen, frozen["comparisons"], lambda metric: metric.compare(model, rival, (as_sampled(metric),) * 2))
 
 
 @pytest.mark.parametrize("frozen", FROZEN["pooled"])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import metrics
+from metrics import CATALOGUE, Given
 from metrics.continuous import ContinuousSample
 from metrics.continuous.selection import Selection, places
 
@@ -19,32 +20,75 @@ def test_rows_tied_at_the_boundary_share_the_places_left():
     assert metrics.selection_differential(observed, predicted, top=0.4, resamples=0).value == pytest.approx(6.5 - 4.2)
 
 
+@pytest.mark.parametrize("groups", [1, 3, 25])
 @pytest.mark.parametrize("lower_is_better", [False, True])
 @pytest.mark.parametrize("tied", [False, True])
-def test_many_fractions_at_once_equal_each_row_counted_alone(make_study, tied, lower_is_better):
+def test_many_fractions_at_once_equal_each_row_counted_alone(make_study, tied, lower_is_better, groups):
     weights, tops = np.linspace(0.5, 2, 60), [0.01, 0.1, 0.11, 0.5, 0.9, 1.0]
-    sample = make_study("continuous", tied).with_columns(weights=weights).sample()
-    selection = Selection(sample, tops, lower_is_better)
+    group = np.random.default_rng(1).integers(groups, size=60)
+    sample = make_study("continuous", tied).with_columns(weights=weights, groups=group).sample()
+    selection, peers = Selection(sample, tops, lower_is_better, False), group == group[:, None]
 
     def held(values, kept):
         merit = -values if lower_is_better else values
-        return np.clip((kept - (merit > merit[:, None]) @ weights) / ((merit == merit[:, None]) @ weights), 0, 1)
+        ahead, level = (peers & (merit > merit[:, None])) @ weights, (peers & (merit == merit[:, None])) @ weights
+        return np.clip((kept - ahead) / level, 0, 1)
 
     def gain(values, shares):
-        return np.average(values, weights=weights * shares) - np.average(values, weights=weights)
+        return np.average(values - peers @ (weights * values) / (peers @ weights), weights=weights * shares)
 
     for number, top in enumerate(tops):
-        kept = places(top, 60) * weights.mean()
-        picked, best = held(sample.predicted, kept), held(sample.observed, kept)
-        assert selection.picked.shares[number][selection.picked.band] == pytest.approx(picked)
-        assert selection.coincidence[number] == pytest.approx(weights @ np.minimum(picked, best) / kept)
+        fraction = np.array([places(top, size) / size for size in peers.sum(axis=1)])
+        picked, best = (held(values, fraction * (peers @ weights)) for values in (sample.predicted, sample.observed))
+        assert selection.picked.shares(number) == pytest.approx(picked)
+        assert ((selection.selected_from <= number) == (picked > 1e-9)).all()
+        assert ((selection.best_from <= number) == (best > 1e-9)).all()
+        assert selection.places[number] == pytest.approx(fraction.sum())
+        assert selection.chance[number] == pytest.approx(np.average(fraction, weights=weights * picked))
+        assert selection.coincidence[number] == pytest.approx(weights @ np.minimum(picked, best) / (weights @ picked))
         assert selection.differential[number] == pytest.approx(gain(sample.observed, picked))
         assert selection.expected_differential[number] == pytest.approx(gain(sample.predicted, picked))
         assert selection.best_differential[number] == pytest.approx(gain(sample.observed, best))
-    assert np.isnan(selection.efficiency[-1])
+    assert np.isnan([selection.efficiency[-1], selection.coincidence_index[-1]]).all()
+    assert np.isnan(selection.picked.boundaries).all() == (groups > 1)
 
 
 def test_candidates_without_outcomes_can_be_selected():
-    selection = Selection(ContinuousSample.of(None, [3, 9, 5, 1]), [0.5], lower_is_better=False)
-    assert selection.picked.shares[0][selection.picked.band].tolist() == [0, 1, 1, 0]
-    assert selection.picked.boundaries.tolist() == [5]
+    selection = Selection(ContinuousSample.of(None, [3, 9, 5, 1]), [0.25, 0.5], lower_is_better=False)
+    assert selection.selected_from.tolist() == [2, 0, 1, 2]
+    assert selection.picked.boundaries.tolist() == [9, 5]
+
+
+def test_a_score_promises_no_gain():
+    sample = ContinuousSample.of([1, 2, 4], [3, 9, 5], scale="score")
+    assert np.isnan(Selection(sample, [0.3], False).expected_differential).all()
+
+
+def families(seed, groups, size):
+    random = np.random.default_rng(seed)
+    predicted, noise = random.normal(size=(2, groups * size))
+    return ContinuousSample.of(predicted + noise, predicted, groups=np.arange(groups * size) // size)
+
+
+@pytest.mark.parametrize("key", ["coincidence", "coincidence_index", "selection_differential", "selection_efficiency"])
+def test_many_small_groups_are_the_units_of_the_interval(key):
+    metric, given = CATALOGUE["continuous", key], Given(top=0.2)
+    truth = metric.value(families(0, 20_000, 5), given)
+    found = [metric.estimate(families(seed, 60, 5), given) for seed in range(1, 201)]
+    assert 0.91 < np.mean([each.low <= truth <= each.high for each in found]) < 0.99
+
+
+def test_the_gain_in_many_small_groups_has_the_t_interval_of_their_gains():
+    sample = families(0, 12, 4)
+    observed, predicted = sample.observed.reshape(12, 4), sample.predicted.reshape(12, 4)
+    gains = observed[np.arange(12), predicted.argmax(axis=1)] - observed.mean(axis=1)
+    found = metrics.selection_differential.estimate(sample, Given(top=0.25))
+    assert (found.value, found.standard_error) == pytest.approx((gains.mean(), gains.std(ddof=1) / 12**0.5))
+
+
+def test_resamples_of_groups_that_share_clusters_are_centred_on_the_estimate():
+    sample = families(0, 150, 4)
+    options = {"groups": sample.groups, "clusters": np.arange(600) % 200, "top": 0.25, "resamples": 200}
+    found = metrics.selection_differential(sample.observed, sample.predicted, **options)
+    assert (found.low + found.high) / 2 == pytest.approx(found.value, abs=found.standard_error / 2)
+    assert "centred" in found.method

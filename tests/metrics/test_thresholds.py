@@ -1,5 +1,6 @@
 """Choosing a cut, the table of operating points, and the decision curve."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -92,13 +93,57 @@ def test_optimism_equals_choosing_again_on_copied_rows(make_study):
         cut = values[youden > youden.max() - 1e-9][-1]
         gaps.append(youden.max() - sum(rates(sample, "ge", cut)))
     found = cuts.optimism(sample, lambda each: each, goal, "ge", 30, 1, None)
-    assert found["youden"] == pytest.approx(np.mean(gaps))
-    assert found["youden"] == pytest.approx(found["sensitivity"] + found["specificity"])
+    assert found["youden"].value == pytest.approx(np.mean(gaps))
+    assert found["youden"].value == pytest.approx(found["sensitivity"].value + found["specificity"].value)
 
 
-def test_optimism_is_unknown_where_resamples_often_lose_a_class():
-    sample = BinarySample.of([0, 0, 0, 1], [1, 2, 3, 4])
-    assert np.isnan(cuts.optimism(sample, lambda each: each, Goal("youden"), "ge", 50, 1, None)["youden"])
+@pytest.mark.parametrize("rule", ["ge", "gt"])
+def test_optimism_rests_on_the_resamples_that_give_a_cut(rule):
+    observed = np.array([0, 0, 0, 1, 0, 0, 1, 1, 0, 1, 1, 0, 1])
+    goal = Goal("specificity" if rule == "ge" else "sensitivity", 1)
+    sample, gaps = BinarySample.of(observed, np.arange(13)), []
+    for design in bootstrap.resamples_of(sample.design, 200, 1):
+        copied = sample.subset(np.arange(13).repeat(design.count.astype(int)))
+        with suppress(Undefined):
+            cut = cuts.choose(copied, goal, rule)
+            gaps.append(sum(rates(copied, rule, cut)) - sum(rates(sample, rule, cut)))
+    found = cuts.optimism(sample, lambda each: each, goal, rule, 200, 1, None)["youden"]
+    assert found.value == pytest.approx(np.mean(gaps))
+    assert found.note.startswith(f"Undefined in {200 - len(gaps)} of 200 resamples. No observed prediction")
+
+
+@pytest.mark.parametrize(
+    ("observed", "goal", "resamples", "reason"),
+    [
+        ([0, 0, 0, 1], Goal("youden"), 50, "at least 3"),
+        ([1, 1, 1, 0, 0, 0], Goal("specificity", 1), 50, "No observed prediction"),
+        ([0, 0, 0, 1, 1, 1], Goal("youden"), 0, "no resamples"),
+    ],
+)
+def test_optimism_says_why_it_is_unknown(observed, goal, resamples, reason):
+    sample = BinarySample.of(observed, np.arange(len(observed)))
+    for each in cuts.optimism(sample, lambda each: each, goal, "ge", resamples, 1, None).values():
+        assert each.value is None
+        assert reason in each.note
+
+
+@pytest.mark.parametrize("key", ["net_benefit", "interventions_avoided"])
+@pytest.mark.parametrize("family", ["probability", "survival"])
+def test_net_benefit_is_compared_only_at_a_common_risk(make_study, family, key):
+    study = make_study(family)
+    model, risk = study.sample(), study.predicted**2
+    metric = CATALOGUE[model.kind, key]
+    expected = metric.compare(model, study.predicting(risk).sample(), (Given(0.2), Given(0.2))).value
+    for scale, values, same in (
+        ("percent", 100 * risk, 20),
+        ("survival", 1 - risk, 0.8),
+        ("logit", np.log(risk / (1 - risk)), -1.3863),
+    ):
+        rival = study.predicting(values).with_options(scale=scale).sample()
+        assert metric.compare(model, rival, (Given(0.2), Given(same))).value == pytest.approx(expected, abs=1e-4)
+        refused = metric.compare(model, rival, (Given(0.2), Given(0.2)))
+        assert (refused.value, refused.awaits_bootstrap) == (None, False)
+        assert "risks of 20% and" in refused.note
 
 
 @pytest.mark.parametrize(

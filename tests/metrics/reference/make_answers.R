@@ -70,6 +70,31 @@ decisions <- function(y, p, w, simple, probability) {
   a
 }
 
+# All that depends on the event rate, with the two classes weighted to the prevalence.
+at_prevalence <- function(y, p, w, probability) {
+  K <- given$prevalence; P <- weighted.mean(y, w); w <- w * ifelse(y == 1, K / P, (1 - K) / (1 - P))
+  a <- decisions(y, p, w, FALSE, probability)
+  a <- a[names(a) %in% c("average_precision", "flagged_share", "mcc", "net_benefit", "interventions_avoided")]
+  if (!probability) return(a)
+  regress <- function(formula) coef(glm(formula, quasibinomial, weights = w, control = exact))
+  brier <- weighted.mean((y - p)^2, w); expected <- weighted.mean(p, w)
+  c(a, list(expected_risk = expected, oe_ratio = K / expected, bias = K - expected, brier = brier,
+            scaled_brier = 1 - brier / (K * (1 - K)), log_loss = weighted.mean(-dbinom(y, 1, p, log = TRUE), w),
+            calibration_intercept = regress(y ~ offset(qlogis(p))), calibration_slope = regress(y ~ qlogis(p))[2],
+            ici = weighted_ici(y, p, w)))
+}
+
+# Local quadratics whose windows hold three quarters of the weight, where loess's hold three quarters of the rows.
+weighted_ici <- function(y, p, w) {
+  span <- floor(sum(w > 0) * 0.75 + 1e-5) / sum(w > 0)
+  smooth <- function(at) {
+    far <- abs(p - at); reach <- min(far[sapply(far, function(d) sum(w[far <= d])) >= span * sum(w) - 1e-9])
+    x <- p - at
+    coef(lm(y ~ x + I(x^2), weights = w * pmax(1 - (far / reach)^3, 0)^3))[1]
+  }
+  weighted.mean(abs(sapply(p[w > 0], smooth) - p[w > 0]), w[w > 0])
+}
+
 liability <- function(y, score, w) {
   K <- given$prevalence; h2 <- given$heritability; P <- weighted.mean(y, w)
   cut <- qnorm(1 - K); height <- dnorm(cut); i <- height / K; v <- -height / (1 - K)
@@ -90,18 +115,19 @@ binary <- function(d, probability) {
   mean_of <- function(x) if (simple) t_interval(x) else weighted.mean(x, w)
   a <- c(decisions(y, p, w, simple, probability), liability(y, if (probability) qnorm(p) else p, w))
   a$event_rate <- if (simple) wilson(sum(y), n) else weighted.mean(y, w)
-  b <- list()
+  b <- list(); adjusted <- at_prevalence(y, p, w, probability)
   if (simple) {
     test <- roc.test(roc(y, p, direction = "<", quiet = TRUE), roc(y, d$other, direction = "<", quiet = TRUE))
     b$auc <- c(-diff(test$estimate), test$conf.int, test$p.value)
   }
   if (!probability) {
     a$or_per_sd <- exp(coefficient(regress(y ~ I(p / sqrt(variance(p, w)))), 2))
-    return(list(answers = a, comparisons = b))
+    return(list(answers = a, comparisons = b, adjusted = adjusted))
   }
   loss <- function(p) -dbinom(y, 1, p, log = TRUE)
   claimed <- function(eta) variance(eta, w) / (variance(eta, w) + 1)
   a <- c(a, list(
+    expected_risk = weighted.mean(p, w),
     bias = mean_of(y - p), brier = mean_of((y - p)^2), log_loss = weighted.mean(loss(p), w),
     scaled_brier = 1 - weighted.mean((y - p)^2, w) / variance(y, w), oe_ratio = sum(w * y) / sum(w * p),
     calibration_intercept = coefficient(regress(y ~ offset(qlogis(p))), 1),
@@ -113,7 +139,18 @@ binary <- function(d, probability) {
     b$brier <- paired_t((y - p)^2, (y - d$other)^2)
     b$log_loss <- paired_t(loss(p), loss(d$other))
   }
-  list(answers = a, comparisons = b)
+  list(answers = a, comparisons = b, adjusted = adjusted)
+}
+
+# Williams' t as in Steiger 1980, and Zou's 2007 interval for overlapping correlations.
+williams <- function(y, p, other, n) {
+  r <- cor(y, p); s <- cor(y, other); u <- cor(p, other)
+  one <- tanh(wald(atanh(r), 1 / sqrt(n - 3)))[2:3]; two <- tanh(wald(atanh(s), 1 / sqrt(n - 3)))[2:3]
+  t <- (r - s) * sqrt((n - 1) * (1 + u) /
+    (2 * (n - 1) / (n - 3) * det(cor(cbind(y, p, other))) + ((r + s) / 2)^2 * (1 - u)^3))
+  k <- ((u - r * s / 2) * (1 - r^2 - s^2 - u^2) + u^3) / ((1 - r^2) * (1 - s^2))
+  reach <- function(e, f) sqrt(e^2 + f^2 - 2 * k * e * f)
+  c(r - s + c(0, -reach(r - one[1], two[2] - s), reach(one[2] - r, s - two[1])), 2 * pt(-abs(t), n - 3))
 }
 
 continuous <- function(d) {
@@ -125,6 +162,7 @@ continuous <- function(d) {
   picked <- function(x) sapply(x, function(v) min(1, max(0, (places - sum(w[x > v])) / sum(w[x == v]))))
   gain <- function(x) weighted.mean(y, w * picked(x)) - weighted.mean(y, w)
   a <- c(decisions(as.numeric(y >= given$outcome_cut), p, w, is_simple(d), FALSE), list(
+    r2_correlation = r^2,
     pearson = r, pearson_within = correlation(within(y), within(p), w), spearman = correlation(ranks(y), ranks(p), w),
     intercept = coef(line)[1], slope = coef(line)[2], bias = weighted.mean(y - p, w),
     mse = mse, rmse = sqrt(mse), mae = weighted.mean(abs(y - p), w), rmse_sd = sqrt(mse / variance(y, w)),
@@ -141,16 +179,32 @@ continuous <- function(d) {
     a$intercept <- c(a$intercept, confint(line)[1, ]); a$slope <- c(a$slope, confint(line)[2, ])
     a$bias <- t_interval(y - p)
     b <- list(mse = paired_t((y - p)^2, (y - d$other)^2), mae = paired_t(abs(y - p), abs(y - d$other)))
-    # Williams' t as in Steiger 1980, and Zou's 2007 interval for overlapping correlations.
-    s <- cor(y, d$other); u <- cor(p, d$other); one <- a$pearson[2:3]; two <- cor.test(y, d$other)$conf.int
-    t <- (r - s) * sqrt((n - 1) * (1 + u) /
-      (2 * (n - 1) / (n - 3) * det(cor(cbind(y, p, d$other))) + ((r + s) / 2)^2 * (1 - u)^3))
-    k <- ((u - r * s / 2) * (1 - r^2 - s^2 - u^2) + u^3) / ((1 - r^2) * (1 - s^2))
-    reach <- function(e, f) sqrt(e^2 + f^2 - 2 * k * e * f)
-    b$pearson <- c(r - s + c(0, -reach(r - one[1], two[2] - s), reach(one[2] - r, s - two[1])), 2 * pt(-abs(t), n - 3))
+    a$r2_correlation <- c(summary(line)$r.squared, pmax(a$pearson[2:3], 0)^2)
+    b$pearson <- williams(y, p, d$other, n)
   }
   a$genetic_accuracy <- a$pearson / sqrt(given$heritability)
-  list(answers = a, comparisons = b)
+  a$coincidence_index <- (a$coincidence - places / sum(w)) / (1 - places / sum(w))
+
+  totals <- rowSums(sapply(split(seq_len(n), d$groups), function(rows) {
+    y <- y[rows]; p <- p[rows]; w <- w[rows]; places <- ceiling(round(given$top * length(rows), 9)) * mean(w)
+    picked <- function(x) sapply(x, function(v) min(1, max(0, (places - sum(w[x > v])) / sum(w[x == v]))))
+    gain <- function(x) sum(w * picked(x) * (y - weighted.mean(y, w)))
+    c(kept = places, found = sum(w * pmin(picked(y), picked(p))), gain = gain(p), best = gain(y))
+  }))
+  q <- totals["kept"] / sum(w); found <- totals["found"] / totals["kept"]
+  adjusted <- c(at_prevalence(as.numeric(y >= given$outcome_cut), p, w, FALSE), list(
+    genetic_accuracy = a$pearson_within / sqrt(given$heritability), coincidence = found,
+    coincidence_index = (found - q) / (1 - q), selection_differential = totals["gain"] / totals["kept"],
+    selection_efficiency = totals["gain"] / totals["best"]))
+  paired <- list()
+  if (is_simple(d)) {
+    paired$pearson_within <- williams(within(y), within(p), within(d$other), n - length(unique(d$groups)) + 1)
+    paired$genetic_accuracy <- paired$pearson_within / c(rep(sqrt(given$heritability), 3), 1)
+  }
+  misses <- resid(lm(y ~ offset(p), weights = w))
+  deviation <- list(mse = weighted.mean(misses^2, w), mae = weighted.mean(abs(misses), w),
+                    r2 = 1 - weighted.mean(misses^2, w) / variance(y, w), r2_correlation = r^2)
+  list(answers = a, comparisons = b, adjusted = adjusted, adjusted_comparisons = paired, deviation = deviation)
 }
 
 survival <- function(d, h) {
@@ -163,9 +217,11 @@ survival <- function(d, h) {
   risk <- summary(survfit(Surv(time, factor(event, 0:2)) ~ 1, weights = w, se.fit = FALSE), times = h)$pstate[2]
   brier <- weighted.mean((case - p)^2, v)
   a <- c(decisions(as.numeric(case), p, v, FALSE, TRUE), list(
+    expected_risk = weighted.mean(p, w),
     observed_risk = risk, oe_ratio = risk / weighted.mean(p, w), bias = risk - weighted.mean(p, w),
     brier = brier, scaled_brier = 1 - brier / (risk * (1 - risk))))
-  b <- list()
+  b <- list(); adjusted <- at_prevalence(as.numeric(case), p, v, TRUE)
+  adjusted[c("log_loss", "calibration_intercept")] <- NULL
   if (simple) {
     scores <- Score(list(other = d$other, model = p), Hist(time, event) ~ 1, data.frame(time, event), times = h,
                     cause = 1, null.model = FALSE)
@@ -185,7 +241,7 @@ survival <- function(d, h) {
       fit <- glm(pseudo ~ x, quasi("cloglog", "constant"), start = c(0, 1), mustart = p, control = exact)
       a <- c(a, list(calibration_slope = wald(coef(fit)[2], sqrt(sandwich(fit)[2, 2]))), loess_gaps(pseudo, p))
     }
-    return(list(answers = a, comparisons = b))
+    return(list(answers = a, comparisons = b, adjusted = adjusted))
   }
   index <- function(score, ...) {
     concordancefit(Surv(time, event), score, weights = w, reverse = TRUE, influence = 1, ...)
@@ -206,7 +262,7 @@ survival <- function(d, h) {
     curves <- survfit(coxph(Surv(time, case) ~ first + second, bent, model = TRUE), newdata = bent)
     a <- c(a, gaps(abs(1 - drop(summary(curves, times = h)$surv) - p)))
   }
-  list(answers = a, comparisons = b)
+  list(answers = a, comparisons = b, adjusted = adjusted)
 }
 
 categorical <- function(d) {
@@ -270,7 +326,9 @@ study <- function(family, form) {
     continuous = c(kind = "continuous", continuous(individuals)),
     survival = , competing = c(kind = "survival", options = list(list(horizon = h)), survival(individuals, h)),
     c(kind = "categorical", options = list(list(ordered = TRUE)), categorical(individuals)))
-  for (part in c("answers", "comparisons")) found[[part]] <- lapply(found[[part]], function(x) I(as.numeric(x)))
+  for (part in c("answers", "comparisons", "adjusted", "adjusted_comparisons", "deviation")) {
+    found[[part]] <- lapply(found[[part, exact = TRUE]], function(x) I(as.numeric(x)))
+  }
   c(name = paste(family, form), found[lengths(found) > 0], columns = list(d))
 }
 
