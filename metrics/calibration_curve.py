@@ -24,6 +24,8 @@ class CalibrationCurve:
     observed: Floats
     """Kept from 0 to 1, which a smoother can overshoot."""
     design: Design
+    risks: Floats
+    """The prediction for each row."""
     errors: Floats
     """|curve − prediction| for each row."""
     limits: Callable[[int, float], tuple[float, float]]
@@ -63,7 +65,7 @@ def loess_curve(prediction: Prediction, outcome: Floats, design: Design) -> Cali
         return wilson_at_prevalence(rate, trials, z, odds_factor)
 
     errors = np.abs(at_rows - prediction.probability)
-    return CalibrationCurve(smoother.grid, np.clip(fitted, 0, 1), design, errors, limits)
+    return CalibrationCurve(smoother.grid, np.clip(fitted, 0, 1), design, prediction.probability, errors, limits)
 
 
 def declare_errors(declare: Callable[..., Callable[[Any], Metric]], curve: str, reference: str) -> None:

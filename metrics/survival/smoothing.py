@@ -32,7 +32,9 @@ def spline_curve(
     fit = refit(_spline(covariate, knots))
     # A fit is several times the size of the data and only the band needs it again, so it is not kept until then.
     fit_for_band = cache(lambda: refit(_spline(covariate, knots)))
-    grid = np.linspace(prediction.probability.min(), prediction.probability.max(), _GRID)
+    # Even steps alone would pass over the low risks that nearly everyone has when the event is rare.
+    crowded = np.quantile(prediction.probability, np.linspace(0, 1, _GRID))
+    grid = np.union1d(np.linspace(crowded[0], crowded[-1], _GRID), crowded)
     grid_basis = _spline(np.clip(np.log(-np.log1p(-grid)), covariate.min(), covariate.max()), knots)
     fitted = fit.log_hazard(grid_basis)
 
@@ -42,4 +44,4 @@ def spline_curve(
         return low, high
 
     errors = np.abs(_risk(fit.log_hazard(_spline(covariate, knots))) - prediction.probability)
-    return CalibrationCurve(grid, _risk(fitted), design, errors, limits)
+    return CalibrationCurve(grid, _risk(fitted), design, prediction.probability, errors, limits)

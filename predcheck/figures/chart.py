@@ -109,6 +109,12 @@ class Axis:
     percent: bool = False
     """Values are shares, shown as percentages."""
     ticks: tuple[tuple[float, str], ...] | None = None
+    note: str = ""
+    """Drawn after the title, but no part of a column's name in the figure's data."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.title} ({self.note})" if self.note else self.title
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,7 +31,7 @@ def _family_with(letter: str) -> str | None:
 
 
 def families_for(chart: Chart) -> list[str]:
-    texts = [chart.x.title, chart.y.title, *(layer.name for layer in (*chart.layers, *chart.strip))]
+    texts = [chart.x.label, chart.y.label, *(layer.name for layer in (*chart.layers, *chart.strip))]
     texts += [label for axis in (chart.x, chart.y) for _, label in axis.ticks or ()]
     others = {_family_with(letter) or FONT for letter in printable("".join(texts)) if not letter.isascii()} - {FONT}
     return ["sans-serif", *sorted(others, key=_preference)]

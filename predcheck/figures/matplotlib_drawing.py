@@ -1,5 +1,6 @@
 """A chart as a Matplotlib figure."""
 
+import math
 from collections import Counter
 from typing import Any
 
@@ -60,7 +61,7 @@ def _draw(axes: Axes, layer: Layer, patterns: Counter[tuple[str, bool]]) -> Any:
 
 def _label(side: Any, axis: Axis, title_room: float, tick_room: float) -> int:
     """Returns the most lines that a tick's label takes."""
-    side.set_label_text(wrapped(axis.title, title_room))
+    side.set_label_text(wrapped(axis.label, title_room))
     if axis.ticks is not None:
         labels = [wrapped(label, tick_room) for _, label in axis.ticks]
         side.set_ticks([at for at, _ in axis.ticks], labels)
@@ -79,9 +80,10 @@ def _legend(figure: Figure, artists: dict[Layer, Any], room: float) -> float:
     swatch = 4 * rcParams["font.size"]
     names = [wrapped(layer.name, room - swatch) for layer in shown]
     widths = np.array([swatch + width_of(name) for name in names])
-    columns = len(names)
-    while columns > 1 and sum(column.max() for column in np.array_split(widths, columns)) > room:
-        columns -= 1
+    for rows in range(1, len(names) + 1):
+        columns = math.ceil(len(names) / rows)
+        if sum(column.max() for column in np.array_split(widths, columns)) <= room:
+            break
     legend = figure.legend([artists[layer] for layer in shown], names, loc="upper center", ncols=columns)
     return legend.get_window_extent().height * 72 / figure.dpi
 
@@ -100,7 +102,7 @@ def draw(chart: Chart, width: float) -> Figure:
         lowest.set_yticks([])
         lowest.grid(False)
     rows = len(chart.y.ticks or ())
-    tall = max(rows * (line + 5) or tall, width_of(wrapped(chart.y.title, np.inf)) / 3)
+    tall = max(rows * (line + 5) or tall, width_of(wrapped(chart.y.label, np.inf)) / 3)
     lines = _label(main.yaxis, chart.y, 0.8 * tall if chart.strip else tall, 0.4 * width)
     tall = max(tall, rows * (lines * line + 5))
     wide = (0.5 if rows else 0.75) * width - line * main.get_ylabel().count("\n")

@@ -112,7 +112,7 @@ def _rule(rule: Rule) -> dict[str, Any]:
 
 
 def _axis(axis: Axis) -> dict[str, Any]:
-    layout: dict[str, Any] = {"title": {"text": _text(axis.title)}, "zeroline": False, "automargin": True}
+    layout: dict[str, Any] = {"title": {"text": _text(axis.label)}, "zeroline": False, "automargin": True}
     if axis.limits:
         layout["range"] = axis.limits
     if axis.ticks is not None:
