@@ -3,13 +3,14 @@
 import io
 import logging
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from predcheck.figures.chart import Chart
+from predcheck.figures.png import png
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -19,9 +20,9 @@ COLUMN_WIDTHS = {"Single column": 85.0, "Double column": 170.0}
 """In millimetres."""
 
 _SAVING: dict[str, dict[str, Any]] = {
-    "svg": {"metadata": dict.fromkeys(("Creator", "Date", "Format", "Type"))},
-    "pdf": {"metadata": dict.fromkeys(("Creator", "Producer", "CreationDate"))},
-    "png": {"metadata": {"Software": None}, "pil_kwargs": {"compress_level": 3}},
+    "svg": {"format": "svg", "metadata": dict.fromkeys(("Creator", "Date", "Format", "Type"))},
+    "pdf": {"format": "pdf", "metadata": dict.fromkeys(("Creator", "Producer", "CreationDate"))},
+    "png": {"format": "rgba"},
 }
 # Matplotlib's settings and font objects are shared by all threads.
 _DRAWING = threading.Lock()
@@ -50,8 +51,8 @@ def matplotlib_figure(chart: Chart, width_mm: float = 85.0) -> "Figure":
 def saved(figure: "Figure", format: str) -> bytes:
     content = io.BytesIO()
     with _print_style({}):
-        figure.savefig(content, format=format, **_SAVING[format])
-    return content.getvalue()
+        figure.savefig(content, **_SAVING[format])
+    return png(content.getvalue(), int(figure.bbox.width), figure.dpi) if format == "png" else content.getvalue()
 
 
 def image(chart: Chart, format: str, width_mm: float) -> bytes:
@@ -59,15 +60,12 @@ def image(chart: Chart, format: str, width_mm: float) -> bytes:
     return saved(matplotlib_figure(chart, width_mm), format)
 
 
-def pdf_pages(figures: Iterable["Figure"]) -> bytes:
-    """Embedding the font is the slow part of a PDF, and is done only once."""
+@contextmanager
+def pdf_pages(content: io.BytesIO) -> Iterator[Callable[["Figure"], None]]:
+    """Gives a function that adds a page. Embedding the font is the slow part of a PDF, and is done only once."""
     from matplotlib.backends.backend_pdf import PdfPages
 
-    content = io.BytesIO()
-    pages = PdfPages(content, **_SAVING["pdf"])
-    for figure in figures:
-        with _print_style({}):
-            pages.savefig(figure)
+    pages = PdfPages(content, metadata=_SAVING["pdf"]["metadata"])
+    yield _print_style({})(pages.savefig)
     with _print_style({}):
         pages.close()
-    return content.getvalue()

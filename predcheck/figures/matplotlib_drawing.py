@@ -20,6 +20,14 @@ _MARKERS = {"circle": "o", "square": "s", "diamond": "D", "triangle-up": "^"}
 _THIN = 1.5
 
 
+class _TicksInView(MaxNLocator):
+    """Ticks are most of a figure's cost, and MaxNLocator makes one beyond each end."""
+
+    def tick_values(self, vmin: float, vmax: float) -> Any:
+        places = np.asarray(super().tick_values(vmin, vmax))
+        return places[abs(places - (vmin + vmax) / 2) <= abs(vmax - vmin) * 0.500001]
+
+
 def _line(axes: Axes, line: Line, repeats: int) -> Any:
     """A line whose dash `repeats` an earlier one's gets markers, to tell them apart without colour."""
     colour, points = line.look.colour, len(line.x)
@@ -66,7 +74,7 @@ def _label(side: Any, axis: Axis, title_room: float, tick_room: float) -> int:
         labels = [wrapped(label, tick_room) for _, label in axis.ticks]
         side.set_ticks([at for at, _ in axis.ticks], labels)
         return 1 + max((label.count("\n") for label in labels), default=0)
-    side.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    side.set_major_locator(_TicksInView(6, steps=[1, 2, 5, 10]))
     if axis.percent:
         side.set_major_formatter(lambda share, _: f"{round(100 * share, 10):zg}%".replace("-", "−"))
     return 1
@@ -113,6 +121,7 @@ def draw(chart: Chart, width: float) -> Figure:
     legend = _legend(figure, artists, width - 4) + 1
     height = legend + tall + line * (lines + lowest.get_xlabel().count("\n") + 2.5)
     figure.set_size_inches(width / 72, height / 72)
-    # Laid out once here: an engine left on the figure would draw it twice at every saving.
-    TightLayoutEngine(pad=0.5, h_pad=0.2, rect=(0, 0, 1, 1 - legend / height)).execute(figure)
+    # One pass: a `rect` would cost a second, and an engine left on the figure another at every saving.
+    TightLayoutEngine(pad=0.5, h_pad=0.2, rect=None).execute(figure)  # type: ignore[arg-type]
+    figure.subplots_adjust(top=figure.subplotpars.top - legend / height)
     return figure

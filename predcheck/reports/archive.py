@@ -4,9 +4,9 @@ import io
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from predcheck.analysis.core import Analysis
-from predcheck.figures.images import COLUMN_WIDTHS, image, matplotlib_figure, pdf_pages
+from predcheck.figures.images import COLUMN_WIDTHS, matplotlib_figure, pdf_pages, saved
 from predcheck.reports.long_tables import comparisons_table, csv_bytes, results_table
-from predcheck.reports.outline import Outline
+from predcheck.reports.outline import Item, Outline
 from predcheck.reports.progress import Stages
 from predcheck.sections.blocks import Figure
 from predcheck.text.spreadsheet import as_frame
@@ -17,22 +17,29 @@ def _width(figure: Figure) -> float:
     return COLUMN_WIDTHS["Double column" if figure.chart.y.ticks else "Single column"]
 
 
+def _stem(outline: Outline, item: Item) -> str:
+    """Users' names stay out of file names, where they could mean a folder or be forbidden."""
+    kind, number = outline.labels[item].lower().split()
+    return f"{kind}_{int(number):02}_{item.name}"
+
+
 def _files(analysis: Analysis, stages: Stages) -> dict[str, bytes]:
     stages.begin(until=0.5)
     files = {"results.csv": csv_bytes(results_table(analysis))}
     if len(comparisons := comparisons_table(analysis)):
         files["comparisons.csv"] = csv_bytes(comparisons)
-    outline, contents = Outline(analysis, stages, until=0.7), []
-    for item in stages.each(outline.items, until=0.95):
-        # Users' names stay out of file names, where they could mean a folder or be forbidden.
-        kind, number = outline.labels[item].lower().split()
-        stem = f"{kind}_{int(number):02}_{item.name}"
+    outline, contents = Outline(analysis, stages, until=0.6), []
+    for item in stages.each(outline.items, until=0.65):
+        stem = _stem(outline, item)
         files[f"data/{stem}.csv"] = csv_bytes(item.data())
-        if isinstance(item, Figure):
-            files |= {f"figures/{stem}.{form}": image(item.chart, form, _width(item)) for form in ("svg", "png")}
         contents.append((stem, outline.title_of(item), item.caption if isinstance(item, Figure) else ""))
-    if figures := [(item.chart, _width(item)) for item in outline.items if isinstance(item, Figure)]:
-        files["figures.pdf"] = pdf_pages(matplotlib_figure(*each) for each in figures)
+    if figures := [item for item in outline.items if isinstance(item, Figure)]:
+        with pdf_pages(pdf := io.BytesIO()) as add_page:
+            for figure in stages.each(figures, until=0.95):
+                drawn, stem = matplotlib_figure(figure.chart, _width(figure)), _stem(outline, figure)
+                files |= {f"figures/{stem}.{form}": saved(drawn, form) for form in ("svg", "png")}
+                add_page(drawn)
+        files["figures.pdf"] = pdf.getvalue()
     files["contents.csv"] = csv_bytes(as_frame(contents, ["name", "title", "caption"]))
     files["methods.txt"] = printable("\n\n".join(text.text for text in outline.plain_text()) + "\n").encode()
     return files

@@ -4,13 +4,13 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
-import matplotlib
+import matplotlib.style
 import numpy as np
 import pytest
 from PIL import Image
 
 from predcheck.figures.chart import GREY, Axis, Bars, Chart, Density, Line, Look, Points, Rule, group_look, model_look
-from predcheck.figures.images import COLUMN_WIDTHS, IMAGE_FORMATS, image, matplotlib_figure
+from predcheck.figures.images import COLUMN_WIDTHS, IMAGE_FORMATS, image, matplotlib_figure, saved
 
 LOOK = model_look(0)
 NAME = r"_<b>&amp; $x^2$ $\nope$ Größe Ωж"
@@ -37,6 +37,19 @@ def test_images_have_the_width_of_the_column(width):
     assert png.width == pytest.approx(width / 25.4 * 300, abs=1)
     for form, pattern in (("svg", rb'width="([\d.]+)pt"'), ("pdf", rb"/MediaBox \[ 0 0 ([\d.]+)")):
         assert float(re.search(pattern, image(_chart(), form, width))[1]) == pytest.approx(width / 25.4 * 72)
+
+
+@pytest.mark.parametrize("width", [82, 85, 105, 127, 170])
+def test_a_png_has_the_pixels_that_matplotlib_would_write(width):
+    figure, theirs = matplotlib_figure(_chart(), width), io.BytesIO()
+    with matplotlib.style.context("predcheck.figures.print"):
+        figure.savefig(theirs, format="png")
+    np.testing.assert_array_equal(Image.open(io.BytesIO(saved(figure, "png"))), Image.open(theirs))
+
+
+def test_one_figure_saved_in_turn_gives_the_bytes_of_fresh_ones():
+    figure = matplotlib_figure(_chart())
+    assert [saved(figure, form) for form in IMAGE_FORMATS] == [image(_chart(), form, 85) for form in IMAGE_FORMATS]
 
 
 def test_labels_stay_as_typed():
