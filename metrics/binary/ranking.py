@@ -21,6 +21,9 @@ _LEAST_IN_PART = 10
 _TOO_FEW_IN_PART = (
     f"No interval: this part of the curve rests on fewer than {_LEAST_IN_PART} individuals, so one would be too narrow."
 )
+_LEAST_EVENTS_MATCHED = 50
+"""The events that a population with only the sample's controls would hold. With fewer, intervals miss too often."""
+_TOO_FEW_CONTROLS = "No interval: with so few controls for this prevalence, the value tends to be too high."
 
 
 @dataclass(frozen=True)
@@ -106,7 +109,16 @@ def average_precision(sample: BinarySample, prevalence: float | None = None) -> 
         dilution = from_the_bottom(pull * precision)[1:]
         return _by_class(sample, precision - value + np.cumsum(pull) - dilution, -dilution) / table.event_total
 
-    return Statistic(sample.design.linear(value, gradient), LOGIT)
+    withheld = _TOO_FEW_CONTROLS if _has_too_few_controls(sample) else None
+    return Statistic(sample.design.linear(value, gradient), LOGIT, withheld=withheld)
+
+
+def _has_too_few_controls(sample: BinarySample) -> bool:
+    """At a low prevalence, precision at the top hangs on false alarms too rare for a few controls to include."""
+    if sample.prevalence is None or sample.design.odds_factor > 0.5:
+        return False
+    controls = dot(sample.design.count * (sample.design.weight > 0), 1 - sample.observed)
+    return bool(controls * sample.prevalence / (1 - sample.prevalence) < _LEAST_EVENTS_MATCHED)
 
 
 def _partial_area(

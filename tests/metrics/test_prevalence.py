@@ -55,6 +55,13 @@ def test_formulas_for_unweighted_rows_give_way():
         assert CATALOGUE["binary", key].estimate(population, Given()).method.startswith("influence function")
 
 
+def test_average_precision_has_no_interval_from_too_few_controls():
+    few, enough = (metrics.average_precision.estimate(case_control(0, n), Given(prevalence=RATE)) for n in (200, 1000))
+    assert few.low is None
+    assert "too high" in few.note
+    assert enough.low < enough.value
+
+
 def test_one_class_cannot_be_weighted():
     assert metrics.brier([1, 1], [0.2, 0.4], prevalence=RATE).note == "Everyone has the event."
 

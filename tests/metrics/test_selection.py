@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import metrics
 from metrics import CATALOGUE, Given
@@ -92,3 +93,14 @@ def test_resamples_of_groups_that_share_clusters_are_centred_on_the_estimate():
     found = metrics.selection_differential(sample.observed, sample.predicted, **options)
     assert (found.low + found.high) / 2 == pytest.approx(found.value, abs=found.standard_error / 2)
     assert "centred" in found.method
+
+
+def test_gains_in_many_small_groups_are_compared_group_by_group():
+    model = families(0, 30, 4)
+    rival = ContinuousSample.of(model.observed, families(1, 30, 4).predicted, groups=model.groups)
+    first, second = (
+        model.observed.reshape(30, 4)[np.arange(30), each.predicted.reshape(30, 4).argmax(axis=1)]
+        for each in (model, rival)
+    )
+    found = metrics.selection_differential.compare(model, rival, (Given(top=0.25), Given(top=0.25)))
+    assert found.p_value == pytest.approx(stats.ttest_rel(first, second).pvalue)
