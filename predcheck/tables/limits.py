@@ -5,6 +5,8 @@ from metrics import InputError
 MAX_ROWS = 10_000_000
 MAX_COLUMNS = 5_000
 MAX_BYTES = 2**30
+MAX_EMPTY_CELLS = 6_000_000
+"""In a sheet that is nearly all empty."""
 
 
 def check_shape(rows: int = 0, columns: int = 0) -> None:

@@ -6,11 +6,44 @@ from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from predcheck.tables.column import Column
 from predcheck.tables.frames import array_column, arrow_column, spell
 from predcheck.tables.limits import check_size, check_typed_shape
 from predcheck.tables.unpacking import damaged
+
+
+def _unpacked_bytes(cells: pa.Array) -> int:
+    if pa.types.is_dictionary(cells.type):
+        return pc.sum(pc.binary_length(cells.dictionary).take(cells.indices)).as_py() or 0
+    if isinstance(cells, pa.ExtensionArray):
+        return _unpacked_bytes(cells.storage)
+    if pa.types.is_struct(cells.type):
+        return sum(map(_unpacked_bytes, cells.flatten()))
+    return _unpacked_bytes(cells.values) if pa.types.is_nested(cells.type) else cells.nbytes
+
+
+def _check_parquet_text(data: bytes, about: Any) -> None:
+    """A text that recurs is stored once, so the sizes that the file states say little of what it unpacks to."""
+    import pyarrow.parquet
+
+    size, by_dictionary, by_shared_start = 0, [], []
+    for number, column in enumerate(about.schema):
+        chunks = [about.row_group(group).column(number) for group in range(about.num_row_groups)]
+        if column.physical_type != "BYTE_ARRAY":
+            size += max(8, column.length) * sum(chunk.num_values for chunk in chunks)
+        elif any("DELTA_BYTE_ARRAY" in chunk.encodings for chunk in chunks):
+            by_shared_start.append(column.path)
+        else:
+            by_dictionary.append(column.path)
+    check_size(size)
+    file = pyarrow.parquet.ParquetFile(pa.BufferReader(data), metadata=about, read_dictionary=by_dictionary)
+    # Texts stored by the start that they share have to be unpacked to be measured, so few are taken at a time.
+    for columns, rows in ((by_dictionary, 2**16), (by_shared_start, 256)):
+        for batch in file.iter_batches(rows, columns=columns) if columns else ():
+            size += sum(map(_unpacked_bytes, batch.columns))
+            check_size(size)
 
 
 def read_parquet(data: bytes) -> list[Column]:
@@ -21,6 +54,7 @@ def read_parquet(data: bytes) -> list[Column]:
         about = file.metadata
         check_typed_shape(about.num_rows, about.num_columns)
         check_size(sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups)))
+        _check_parquet_text(data, about)
         table = file.read()
     except (pa.ArrowException, OSError, UnicodeError):
         raise damaged("Parquet") from None

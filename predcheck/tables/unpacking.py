@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from metrics import InputError
-from predcheck.tables.limits import check_size, check_typed_shape
+from predcheck.tables.limits import check_size
 from predcheck.text.wording import quoted
 
 ZIP_SIGNATURE = b"PK\x03\x04"
@@ -55,28 +55,12 @@ def _unzip(data: bytes) -> bytes:
                 raise damaged("zip or workbook")
             names = [name for name in archive.namelist() if not name.endswith("/") and not name.startswith("__MACOSX")]
             if _WORKBOOK_PARTS.intersection(names):
-                for name in names:
-                    if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-                        _check_sheet_extent(archive, name)
                 return data
             if len(names) != 1:
                 raise InputError(f"This is not a table but a zip file that holds {quoted(names, 5)}. Unpack it first.")
             return archive.read(names[0])
     except _DAMAGE:
         raise damaged("zip or workbook") from None
-
-
-def _check_sheet_extent(archive: zipfile.ZipFile, name: str) -> None:
-    """A sheet is loaded as a full rectangle, so one stray cell in its far corner would exhaust the memory."""
-    rows = columns = 0
-    with archive.open(name) as stream:
-        while block := stream.read(_BLOCK_BYTES):
-            # Up to column Z, even a sheet of full height is within the limit.
-            for letters in set(re.findall(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>', block)):
-                columns = max(columns, sum((letter - 64) * 26**i for i, letter in enumerate(reversed(letters))))
-            if last := re.match(rb'(?s).*<c r="[A-Z]+(\d+)"[^>/]*>', block):
-                rows = max(rows, int(last[1]))
-    check_typed_shape(rows, columns)
 
 
 def damaged(kind: str) -> InputError:

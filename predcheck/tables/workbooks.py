@@ -13,6 +13,7 @@ from predcheck.tables.header import SAMPLE_COLUMNS, SAMPLE_ROWS, filled, is_valu
 from predcheck.tables.limits import check_shape
 from predcheck.tables.names import name_key
 from predcheck.tables.options import Layout, ReadOptions
+from predcheck.tables.sheet_size import check_sheet, check_workbook
 from predcheck.tables.table import Table
 from predcheck.tables.unpacking import damaged
 from predcheck.text.messages import naming
@@ -23,13 +24,14 @@ _ROWS_THAT_MAKE_A_TABLE = 5
 
 
 def read_workbook(data: bytes, name: str, options: ReadOptions) -> Table:
+    check_workbook(data)
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
             worksheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
             sheets = tuple(sheet.name for sheet in worksheets)
             visible = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]
             choices = visible if options.sheet is None else [_find_sheet(options.sheet, sheets)]
-            sheet, cells = _first_table(workbook, choices)
+            sheet, cells = _first_table(workbook, data, choices)
     except PasswordError:
         raise InputError("The workbook is protected by a password. Save a copy without one.") from None
     except CalamineError:
@@ -65,16 +67,18 @@ def _find_sheet(wanted: str, sheets: Sequence[str]) -> str:
     return found
 
 
-def _first_table(workbook: CalamineWorkbook, choices: Sequence[str]) -> tuple[str, Cells]:
+def _first_table(workbook: CalamineWorkbook, data: bytes, choices: Sequence[str]) -> tuple[str, Cells]:
     """The first sheet with several rows of data, which passes over cover notes; failing that, the nearest to it."""
     best: tuple[str, Cells] = ("", [])
     best_score = (-1, -1)
     for name in choices:
+        check_sheet(data, name)
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         check_shape(columns=sheet.width)
         # Error cells keep their text, so that a row of them is a row of missing values and not an empty one.
         cells = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
-        cells = [[cell.value if type(cell) is CellError else cell for cell in row] for row in cells]
+        for row in cells:
+            row[:] = [cell.value if type(cell) is CellError else cell for cell in row]
         rows = [[spell(cell) for cell in row[:SAMPLE_COLUMNS]] for row in cells[:SAMPLE_ROWS]]
         score = (sum(filled(row) > 1 and any(map(is_value, row)) for row in rows), sum(map(filled, rows)))
         if score > best_score:
