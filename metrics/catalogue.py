@@ -28,11 +28,6 @@ SIZE_OF_ERROR = "No interval: one for a size of error never covers 0, so it woul
 NEEDS_BOOTSTRAP = "No interval: it needs the bootstrap, and no resamples were drawn."
 NOT_FINITE = "It has no finite value on these data."
 
-# Past this many independent rows the paired bootstrap and the influence function agree, and only one of them is quick.
-_LARGE_SAMPLE = 50_000
-# Below this many the paired bootstrap finds differences that are not there up to three times as often as it should.
-_SMALL_SAMPLE = 50
-
 _MISSING = {
     "probability": "predicted probabilities (see scale=)",
     "score": "a score (see scale=)",
@@ -81,7 +76,7 @@ class Metric:
     ideal: float | None = None
     no_interval: str = ""
     paired: PairedTest | None = None
-    """How two models are compared; by default with the paired bootstrap."""
+    """How two models are compared; by default with the difference of their influence functions."""
     check_comparable: Callable[[tuple[Any, Any], tuple[Given, Given]], None] | None = None
     """Raises `Undefined` where two models' values do not measure the same thing."""
     compared: bool = True
@@ -179,8 +174,7 @@ class Metric:
         if first and second:
             if self.paired and model.design.is_simple:
                 return self.paired(first, second, model, reference, level)
-            if self.paired or not _SMALL_SAMPLE <= model.design.units <= _LARGE_SAMPLE:
-                return robust_difference(first, second, level)
+            return robust_difference(first, second, level)
         return self._awaiting_bootstrap(value - other, model, givens[0], (-math.inf, math.inf))
 
 

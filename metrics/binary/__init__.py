@@ -5,7 +5,7 @@
 0.5
 """
 
-from metrics.binary import calibration, cuts, ranking, threshold
+from metrics.binary import calibration, cuts, partial_auc, ranking, threshold
 from metrics.binary.confusion import Confusion
 from metrics.binary.curves import average_roc, precision_recall_curve, roc_curve
 from metrics.binary.cuts import Goal
@@ -43,6 +43,7 @@ __all__ = [
     "decision_curve",
     "operating_points",
     "pairs",
+    "partial_auc",
     "per_thousand",
     "precision_recall_curve",
     "ranking",

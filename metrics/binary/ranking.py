@@ -17,10 +17,6 @@ from metrics.intervals.statistic import ClosedForm, Statistic
 declare = declarer(BinarySample, topic="discrimination", bounds=(0, 1), ideal=1)
 
 BACKWARDS = "Below 0.5: the predictions rank backwards. Check which outcome is the event, and the scale."
-_LEAST_IN_PART = 10
-_TOO_FEW_IN_PART = (
-    f"No interval: this part of the curve rests on fewer than {_LEAST_IN_PART} individuals, so one would be too narrow."
-)
 _LEAST_EVENTS_MATCHED = 50
 """The events that a population with only the sample's controls would hold. With fewer, intervals miss too often."""
 _TOO_FEW_CONTROLS = "No interval: with so few controls for this prevalence, the value tends to be too high."
@@ -119,43 +115,3 @@ def _has_too_few_controls(sample: BinarySample) -> bool:
         return False
     controls = dot(sample.design.count * (sample.design.weight > 0), 1 - sample.observed)
     return bool(controls * sample.prevalence / (1 - sample.prevalence) < _LEAST_EVENTS_MATCHED)
-
-
-def _partial_area(
-    sample: BinarySample, members: Floats, floor: float, across: Floats, height: Floats
-) -> Statistic | float:
-    """The area under a curve from `floor` to 1, where `across` is an ascending share of the class of `members`."""
-    first = int(np.searchsorted(across, floor, side="right"))
-    at_floor = np.interp(floor, across[first - 1 : first + 1], height[first - 1 : first + 1])
-    area = float(np.trapezoid(np.append(at_floor, height[first:]), np.append(floor, across[first:])))
-    if dot(sample.design.count, members * (sample.design.weight > 0)) * (1 - floor) < _LEAST_IN_PART - 1e-9:
-        return Statistic(sample.design.linear(area, 0.0), withheld=_TOO_FEW_IN_PART)
-    return area
-
-
-_PARTIAL = {"reference": "McClish 1989, Medical Decision Making 9:190", "ideal": None}
-
-
-@declare(
-    label="Partial AUC at high specificity",
-    meaning="The area under the ROC curve where specificity is at least the required one. At best, 1 minus that.",
-    formula="∫ sensitivity d(specificity), from the required specificity to 1",
-    **_PARTIAL,
-)
-def partial_auc_specificity(sample: BinarySample, min_specificity: float) -> Statistic | float:
-    sample.require_both_classes()
-    table = sample.roc_table
-    return _partial_area(sample, 1 - sample.observed, min_specificity, table.tn / table.tn[-1], table.tp / table.tp[0])
-
-
-@declare(
-    label="Partial AUC at high sensitivity",
-    meaning="The area under the ROC curve where sensitivity is at least the required one. At best, 1 minus that.",
-    formula="∫ specificity d(sensitivity), from the required sensitivity to 1",
-    **_PARTIAL,
-)
-def partial_auc_sensitivity(sample: BinarySample, min_sensitivity: float) -> Statistic | float:
-    sample.require_both_classes()
-    table = sample.roc_table
-    sensitivity, specificity = table.tp[::-1] / table.tp[0], table.tn[::-1] / table.tn[-1]
-    return _partial_area(sample, sample.observed, min_sensitivity, sensitivity, specificity)

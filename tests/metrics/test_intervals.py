@@ -76,12 +76,12 @@ def test_ties_between_models_count_for_neither_however_they_round():
     assert (estimate.low, estimate.p_value) == (0, 1)
 
 
-@pytest.mark.parametrize(("rows", "method"), [(49, "paired influence function"), (50, None)])
-def test_few_rows_are_compared_without_the_bootstrap(make_study, rows, method):
+@pytest.mark.parametrize("rows", [20, 500])
+def test_models_are_compared_by_their_influence_functions_at_every_size(make_study, rows):
     study = make_study("continuous", rows=rows)
     model, reference = study.sample(), study.predicting(study.columns["whole"]).sample()
     difference = metrics.rmse.compare(model, reference, (study.given, study.given))
-    assert (difference.method, difference.awaits_bootstrap) == (method, method is None)
+    assert difference.method == "paired influence function"
 
 
 def test_a_partial_auc_that_rests_on_few_individuals_gets_no_interval():

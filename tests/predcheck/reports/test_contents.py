@@ -42,8 +42,7 @@ def test_methods_name_the_intervals_that_were_used(report):
     assert "bootstrap" not in plain
     clustered = _methods(report(prediction=["old", "new"], cluster="patient", resamples=100, seed=7))
     assert "DeLong" not in clustered
-    assert "paired cluster bootstrap" in clustered
-    assert "100 resamples, with seed 7" in clustered
+    assert "paired cluster influence function" in clustered
 
 
 def test_every_citation_has_its_reference(report, options):
