@@ -25,8 +25,9 @@ _OPTIONS = f"""# Options
 
 {_GENERATED}
 
-These are the options of `predcheck evaluate` and, with underscores, of `predcheck.evaluate`. One marked *per model* is
-given once for all predictions or once for each, where `none` skips one.
+These are the options of `predcheck evaluate` and, with underscores, of `predcheck.evaluate`. The dashboard takes
+shares in percent. An option that takes one value is refused if it is given two. In Python, values for traits can be a
+mapping, as in `heritability={{"milk": 0.3, "fat": 0.4}}`. A value without a trait serves those that have none.
 """
 
 
@@ -41,17 +42,8 @@ def _metric_row(metric: Metric) -> list[str]:
 
 
 def _option_row(option: Option) -> list[str]:
-    notes = [
-        option.in_percent and "A share, which the dashboard takes in percent.",
-        option.choices and f"One of {', '.join(option.choices)}.",
-        option.default not in (None, (), False) and f"Default: {option.default}.",
-        "Per model." if option.per_model else option.repeats and "Can be repeated.",
-    ]
-    return [
-        f"`{option.flag}`",
-        option.label,
-        " ".join([option.help, *(note for note in notes if isinstance(note, str))]),
-    ]
+    choices = f" One of {', '.join(option.choices)}." if option.choices else ""
+    return [f"`{option.flag}`", option.label, option.usage + choices]
 
 
 def pages() -> dict[str, str]:

@@ -4,7 +4,7 @@ from copy import copy
 from dataclasses import replace
 from typing import Any
 
-from metrics import Progress
+from metrics import InputError, Progress
 from predcheck.analysis.jobs import Jobs
 from predcheck.analysis.memory import Memory
 from predcheck.analysis.scheduler import Scheduler
@@ -13,6 +13,27 @@ from predcheck.options.declaration import Stage
 from predcheck.options.settings import Settings
 from predcheck.samples import Study
 from predcheck.samples.sources import Data
+from predcheck.text.messages import Message, Named, naming
+from predcheck.text.wording import quoted
+
+
+def _check_traits(study: Study, settings: Settings) -> None:
+    if not settings.by_trait:
+        return
+    traits = study.table.labels(settings.trait, settings.missing).names if settings.trait else ()
+    for name, trait, _ in settings.by_trait:
+        if trait not in traits:
+            there = f"The traits are {quoted(traits, 30)}." if traits else naming("Name their column with {trait}.")
+            raise InputError(Message(Named(name), f" is given for '{trait}', but there is no such trait. ", there))
+
+
+def _check_training_part(study: Study, settings: Settings) -> None:
+    for trait in study.traits:
+        own, parts = settings.for_trait(trait), study.parts_of(trait)
+        needing = [name for name in ("cut", "parameters") if getattr(own, name)]
+        if needing and len(parts) > 1 and not study.training:
+            unknown = f" needs the training part, and no name shows which of {quoted(map(str, parts))} it is. "
+            raise InputError(Message(Named(needing[0]), unknown, naming("Say which with {train}.")))
 
 
 class Analysis:
@@ -32,6 +53,8 @@ class Analysis:
         else:
             self.study, self.memory = Study(loaded, for_samples), Memory()
         self.scheduler = Scheduler(self.memory, jobs)
+        _check_traits(self.study, settings)
+        _check_training_part(self.study, settings)
 
     def changed(self, **changes: Any) -> "Analysis":
         twin = Analysis(self.data, replace(self.settings, **changes), previous=self)

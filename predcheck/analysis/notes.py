@@ -9,7 +9,7 @@ from metrics import BOUNDS, CENSORED, COMPETING, Undefined, still_followed
 from predcheck.analysis.core import Analysis
 from predcheck.analysis.subject import Subject
 from predcheck.samples import Focus, Study
-from predcheck.samples.predictions import MEANINGS
+from predcheck.samples.predictions import MEANINGS, MEASUREMENT_MEANINGS
 from predcheck.text.messages import Message, Named, naming
 from predcheck.text.wording import exact, listing, number, quoted, whole
 
@@ -20,10 +20,10 @@ _RANK_METRICS = ("harrell_c", "wolbers_c", "auc", "pearson")
 
 
 def meanings_of_predictions(subject: Subject) -> str:
-    meanings = defaultdict(list)
+    meanings, words = defaultdict(list), MEASUREMENT_MEANINGS if subject.study.kind == "continuous" else MEANINGS
     for model in subject.models:
         by = f" by time {model.horizon:g}" if model.horizon else ""
-        meanings[MEANINGS[model.prediction.scale] + by].append(model.name)
+        meanings[words[model.prediction.scale] + by].append(model.name)
     return "; ".join(f"{quoted(names, len(names))} as {meaning}" for meaning, names in meanings.items())
 
 
@@ -34,7 +34,7 @@ def reading_sentence(analysis: Analysis) -> str:
         parts = [
             settings.outcome and f"{outcome} as a measurement",
             settings.whole and f"'{settings.whole}' as breeding values from the whole data",
-            f"{models} as predicted values",
+            meanings_of_predictions(Subject(analysis, study.first_focus())),
         ]
         return f"Reading {listing(filter(None, parts))}."
     if study.kind == "categorical":
@@ -67,7 +67,17 @@ def rule_sign(subject: Subject) -> str:
 def data_notes(analysis: Analysis) -> list[str]:
     """What happened to the rows."""
     study = analysis.study
-    return [*study.table.notes, *(each.sentence() for each in study.left_out), *study.notes]
+    return [*study.table.notes, *(each.sentence() for each in study.left_out), *sample_notes(study)]
+
+
+def sample_notes(study: Study) -> list[str]:
+    """Those that name no row."""
+    if study.settings.cluster or not study.cluster_column:
+        return study.notes
+    return [
+        *study.notes,
+        f"IDs in '{study.id_column}' recur, so each ID's rows are one cluster in intervals and tests.",
+    ]
 
 
 def _unused_options(subject: Subject) -> Iterator[str]:
@@ -80,34 +90,30 @@ def _unused_options(subject: Subject) -> Iterator[str]:
 
 
 def _about_the_rows(subject: Subject) -> Iterator[str]:
-    settings, design = subject.settings, subject.sample.design
-    if settings.cluster and design.units < _FEW_CLUSTERS:
+    design = subject.sample.design
+    if design.clusters is not None and design.units < _FEW_CLUSTERS:
         yield f"There are only {whole(design.units)} clusters, so the intervals are themselves uncertain."
-    if settings.id and not settings.cluster and subject.recall(_ids_recur, subject.study, subject.focus):
-        yield f"IDs in '{settings.id}' recur, so intervals may be too narrow. " + naming("Name it with {cluster}.")
-    if (repeats := len(subject.study.cells[subject.focus.cell])) > 1:
-        yield f"Results are means over {repeats} repeats. Repeats add no individuals, so they narrow no interval."
+    if len(subject.study.cells[subject.focus.cell]) > 1:
+        yield "Repeats are averaged. They add no individuals, so they narrow no interval."
 
 
-def _ids_recur(study: Study, focus: Focus) -> bool:
-    codes = study.table.column(study.settings.id or "").distinct_texts()[0][study.used[study.rows(focus)]]
-    return bool(np.bincount(codes[codes >= 0], minlength=1).max() > 1)
-
-
-def is_deviation_from_zero(subject: Subject) -> bool:
-    """Whether predictions centre on 0, as breeding values do, beside outcomes that plainly do not."""
-    if not subject.has("pearson"):
-        return False
-    with np.errstate(all="ignore"):
-        moments = subject.measured.moments
-        spread = moments.observed_variance.value**0.5
-    observed, predicted = abs(moments.observed_mean.value), abs(moments.predicted_mean.value)
-    return bool(observed > spread > 0 and predicted < min(spread, observed / 4))
+def scale_sentence(model: Subject) -> str | None:
+    """What a measurement's errors are taken from, if not the predictions as they are."""
+    if not model.has("pearson") or model.prediction.scale == "measurement":
+        return None
+    if model.prediction.scale == "score":
+        said = f"'{model.name}' is a score in units of its own, so its residuals are from the fitted line."
+    else:
+        said = (
+            f"'{model.name}' holds deviations from zero, as breeding values are, so it is shifted to the outcome's "
+            "mean for errors and residuals, and has no bias."
+        )
+    return said if model.option("scale") else said + naming(" If that is wrong, change {scale}.")
 
 
 def pooling_sentence(subject: Subject) -> str | None:
-    """Says so where differences between groups make much of the pooled correlation."""
-    if not subject.has("pearson_within"):
+    """Says so where the user has pooled groups whose differences make much of the correlation."""
+    if not (subject.has("pearson_within") and subject.settings.across_groups):
         return None
     pooled, within = (subject.estimate(key).value for key in ("pearson", "pearson_within"))
     if pooled is None or within is None or pooled < 0.1 or within > 0.85 * pooled:
@@ -136,19 +142,16 @@ def _about_a_model(model: Subject) -> Iterator[str | None]:
     if name == model.settings.outcome:
         yield f"'{name}' is both the outcome and a prediction, so its results are perfect by construction."
     yield _threshold_out_of_range(model)
+    if model.study.kind == "continuous" and model.option("scale") not in (None, *MEASUREMENT_MEANINGS):
+        yield naming("{scale} is not used, since the outcome is continuous and that scale is for an event.")
     if key := model.first_of(*_RANK_METRICS):
         ranking, value = model.metrics[key], model.estimate(key).value
         if value is not None and value < sum(ranking.bounds) / 2:
             remedy = "its sign" if model.study.kind == "continuous" else naming("{event} and {scale}")
             yield f"'{name}' ranks backwards: its {ranking.label} is {number(value)}. Check " + remedy + "."
-    if is_deviation_from_zero(model):
-        yield (
-            f"'{name}' looks like deviations from zero, as breeding values are, while the outcome is not. Bias, MSE "
-            "and R² then mean little; correlation, slope and selection still hold."
-        )
     yield pooling_sentence(model)
     if model.has("genetic_accuracy") and (model.estimate("genetic_accuracy").value or 0) > 1:
-        yield "An accuracy above 1 cannot be true: the heritability is too low, or pooling inflates the correlation."
+        yield "An accuracy above 1 cannot be true: the heritability is too low for these data."
     if horizon := model.horizon:
         followed = still_followed(model.followed, np.array([horizon]))[0]
         if not followed:
@@ -171,7 +174,10 @@ def doubts(subject: Subject) -> list[str]:
 
 def all_notes(analysis: Analysis) -> list[str]:
     strata = [Focus(0, *cell) for cell in analysis.study.cells if cell[2] is None]
-    found = {focus: doubts(Subject(analysis, focus)) for focus in strata}
+    subjects = {focus: Subject(analysis, focus) for focus in strata}
+    found = {
+        focus: [*filter(None, map(scale_sentence, each.models)), *doubts(each)] for focus, each in subjects.items()
+    }
     notes = data_notes(analysis)
     for focus, own in found.items():
         place = ", ".join(filter(None, (focus.trait, focus.part)))

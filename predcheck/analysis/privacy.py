@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from predcheck.analysis.core import Analysis
 from predcheck.options.settings import Settings
+from predcheck.samples import Focus, Study
 from predcheck.tables.filtering import split_filter
 from predcheck.tables.names import name_key
 
@@ -19,6 +20,11 @@ def groups_are_ids(settings: Settings) -> bool:
     return not settings.individual_data and name_key(settings.id or "") in map(name_key, settings.by)
 
 
+def is_withheld(study: Study, focus: Focus, min_per_mark: int) -> bool:
+    """Whether a trait, part or group has too few individuals for any result, which would give their values away."""
+    return min_per_mark > 1 and study.people(focus) < min_per_mark
+
+
 def privacy_sentence(settings: Settings, has_curves: bool = True) -> str:
     if settings.individual_data:
         if not has_curves:
@@ -26,8 +32,8 @@ def privacy_sentence(settings: Settings, has_curves: bool = True) -> str:
         return "It includes individual data: IDs or row numbers, and individuals' predictions and outcomes."
     merged = f", curves and plots are merged into steps or bins of at least {SMALLEST_GROUP}," if has_curves else ""
     return (
-        f"It holds no individual data: there are no IDs or row numbers{merged} and groups of fewer than "
-        f"{SMALLEST_GROUP} have no results of their own."
+        f"It holds no individual data: there are no IDs or row numbers{merged} and groups, parts or traits of "
+        f"fewer than {SMALLEST_GROUP} have no results of their own."
     )
 
 

@@ -1,8 +1,8 @@
 """One model on one part of the rows, and what applies to it."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -18,9 +18,9 @@ from predcheck.analysis.memory import Result
 from predcheck.options.declaration import Option
 from predcheck.options.settings import OPTIONS, Settings
 from predcheck.samples import AnySample, Focus, Study
-from predcheck.samples.strata import is_training
 
-_FOR_EACH_CLASS = ("event_rate", "oe_ratio", "calibration_intercept", "calibration_slope", "ici")
+_FOR_EACH_CLASS = ("event_rate", "expected_risk", "oe_ratio", "calibration_intercept", "calibration_slope", "ici")
+_DEFAULTS = Settings()
 _AT_A_CUT = {"threshold", "min_sensitivity", "min_specificity"}
 
 
@@ -28,6 +28,11 @@ _AT_A_CUT = {"threshold", "min_sensitivity", "min_specificity"}
 class Subject:
     analysis: Analysis
     focus: Focus
+    assumed: Mapping[str, Any] = field(default_factory=dict, kw_only=True)
+    """Values for metrics in place of the user's, such as the threshold at which a slider starts."""
+
+    def assuming(self, **values: Any) -> Self:
+        return replace(self, assumed={**self.assumed, **values})
 
     def at(self, **changes: Any) -> Self:
         return replace(self, focus=replace(self.focus, **changes))
@@ -36,12 +41,14 @@ class Subject:
     def study(self) -> Study:
         return self.analysis.study
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
-        return self.analysis.settings
+        return self.analysis.settings.for_trait(self.focus.trait)
 
     def option(self, name: str) -> Any:
-        return self.settings.for_model(name, self.focus.model)
+        """Its value for this model and trait; the default where it is not for this kind of outcome."""
+        settings = self.settings if self.study.kind in OPTIONS[name].kinds else _DEFAULTS
+        return settings.for_model(name, self.focus.model)
 
     @property
     def name(self) -> str:
@@ -54,6 +61,10 @@ class Subject:
     @property
     def groups(self) -> list[Self]:
         return [replace(self, focus=focus) for focus in self.study.groups_of(self.focus)]
+
+    @property
+    def repeats(self) -> list[Self]:
+        return [self.at(repeat=repeat) for repeat in range(len(self.study.cells[self.focus.cell]))]
 
     @property
     def sample(self) -> AnySample:
@@ -73,13 +84,24 @@ class Subject:
 
     @property
     def risks(self) -> BinarySample | SurvivalSample:
+        """The sample on which predicted risks are calibrated."""
         sample = self.sample
         assert isinstance(sample, BinarySample | SurvivalSample)
-        return sample
+        return sample.at_prevalence(self.option("prevalence"))
 
     @property
     def binary(self) -> BinarySample:
         return thresholds.as_binary(self.sample, self.settings.outcome_cut)
+
+    @property
+    def pooled(self) -> BinarySample:
+        """`binary` over all repeats, for curves and cuts."""
+        return thresholds.as_binary(self.study.pooled(self.focus), self.settings.outcome_cut)
+
+    @property
+    def population(self) -> BinarySample:
+        """`pooled`, weighted to any population rate."""
+        return self.pooled.at_prevalence(self.option("prevalence"))
 
     @property
     def prediction(self) -> Prediction:
@@ -89,7 +111,7 @@ class Subject:
 
     @property
     def horizon(self) -> float | None:
-        return self.option("horizon") if self.study.kind == "survival" else None
+        return self.option("horizon")
 
     @property
     def is_yes_or_no(self) -> bool:
@@ -116,7 +138,7 @@ class Subject:
         """The option, or the fact about the data, for want of which this option does nothing."""
         need = option.needs.get(self.study.kind)
         if need == "training":
-            is_met = any(map(is_training, self.study.parts_of(self.focus.trait)))
+            is_met = bool(self.study.training)
         else:
             is_met = need is None or (
                 self.option(need) not in (None, ()) if need in OPTIONS else need in self.sample.offers
@@ -124,23 +146,30 @@ class Subject:
         return None if is_met else need
 
     @property
+    def within_groups(self) -> bool:
+        """Whether a measurement's accuracy and selection are those within groups."""
+        return self.has("pearson_within") and not self.settings.across_groups
+
+    @property
     def goal(self) -> Goal | None:
         return Goal.parse(self.option("cut")) if self.option("cut") else None
 
     def choose_cut(self, goal: Goal) -> float:
-        return thresholds.choose_cut(self.analysis, self.focus, goal)
+        sample = self.study.pooled(thresholds.cut_source(self.study, self.focus))
+        rate = self.option("prevalence") if goal.name in ("cost", "event_rate") else None
+        return self.recall(thresholds.choose, sample, self.settings.outcome_cut, rate, goal, self.settings.rule)
 
     @cached_property
     def given(self) -> Given:
         values = {name: self.option(name) for name in NAMES}
-        if not is_training(self.focus.part) or self.focus.group is not None:
+        if self.focus.part not in self.study.training or self.focus.group is not None:
             values["parameters"] = None
         if not self.is_yes_or_no:
-            values["threshold"] = None
+            values["threshold"] = values["prevalence"] = None
         elif self.goal:
             with suppress(Undefined):
                 values["threshold"] = self.choose_cut(self.goal)
-        return Given(**values)
+        return Given(**{**values, **self.assumed})
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:

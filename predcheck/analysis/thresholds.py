@@ -1,15 +1,15 @@
 """Choosing a cut: on which rows, and once."""
 
+import math
 from dataclasses import replace
-from functools import partial
 
-from metrics import Estimate, Progress, Sample
+from metrics import Estimate, Given, Progress, Sample
 from metrics.binary import BinarySample, Goal, cuts
 from metrics.continuous import ContinuousSample
 from metrics.survival import SurvivalSample
-from predcheck.analysis.core import Analysis
+from predcheck.analysis import repeats
+from predcheck.analysis.privacy import SMALLEST_GROUP
 from predcheck.samples import Focus, Study
-from predcheck.samples.strata import is_training
 
 
 def as_binary(sample: Sample, outcome_cut: float | None) -> BinarySample:
@@ -22,27 +22,28 @@ def as_binary(sample: Sample, outcome_cut: float | None) -> BinarySample:
 
 
 def cut_source(study: Study, focus: Focus) -> Focus:
-    """The rows on which a cut is chosen: all groups together, of the training part if there is one."""
-    parts = filter(is_training, study.parts_of(focus.trait))
-    return replace(focus, part=next(parts, focus.part), group=None, repeat=0)
+    """The rows on which a cut is chosen: all groups and repeats together, of the training part if there is one.
+
+    A handful cannot serve, since the cut would be one of their predictions.
+    """
+    parts = (part for part in study.training if part and part in study.parts_of(focus.trait))
+    large = (part for part in parts if study.people(Focus(0, focus.trait, part)) >= SMALLEST_GROUP)
+    return replace(focus, part=next(large, focus.part), group=None, repeat=0)
 
 
-def _choose(sample: Sample, outcome_cut: float | None, goal: Goal, rule: str) -> float:
-    return cuts.choose(as_binary(sample, outcome_cut), goal, rule)
+def choose(sample: Sample, outcome_cut: float | None, prevalence: float | None, goal: Goal, rule: str) -> float:
+    return cuts.choose(as_binary(sample, outcome_cut).at_prevalence(prevalence), goal, rule)
 
 
-def choose_cut(analysis: Analysis, focus: Focus, goal: Goal) -> float:
-    settings, sample = analysis.settings, analysis.study.sample(cut_source(analysis.study, focus))
-    return analysis.memory.recall(_choose, sample, settings.outcome_cut, goal, settings.rule)
-
-
-def optimism_of_cut(
-    sample: Sample,
-    outcome_cut: float | None,
-    goal: Goal,
-    rule: str,
-    resamples: int,
-    seed: int,
-    progress: Progress | None,
+def optimism(
+    samples: tuple[Sample, ...], given: Given, goal: Goal, resamples: int, seed: int, progress: Progress | None
 ) -> dict[str, Estimate]:
-    return cuts.optimism(sample, partial(as_binary, outcome_cut=outcome_cut), goal, rule, resamples, seed, progress)
+    """The repeats share the resamples."""
+
+    def reduced(sample: Sample) -> BinarySample:
+        binary = as_binary(sample, given.outcome_cut)
+        return binary.at_prevalence(given.prevalence) if goal.name in ("cost", "event_rate") else binary
+
+    each = math.ceil(resamples / len(samples))
+    found = [cuts.optimism(sample, reduced, goal, given.rule, each, seed, progress) for sample in samples]
+    return {key: repeats.combined([own[key] for own in found]) for key in found[0]}

@@ -1,5 +1,6 @@
 """The Python API."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from metrics import InputError
 from predcheck.analysis import notes, results
 from predcheck.analysis.core import Analysis
+from predcheck.api.output_files import OutputFiles
 from predcheck.figures.plotly_drawing import plotly_spec
 from predcheck.options import settings_file
 from predcheck.options.conversion import with_options
@@ -22,6 +24,8 @@ from predcheck.text.wording import quoted
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
+
+REPORT, SETTINGS = "the report", "the settings file"
 
 
 def evaluate(
@@ -41,8 +45,8 @@ def evaluate(
             raise InputError(f"Cannot read the settings file {settings}: {error.strerror}.") from None
         chosen, messages = saved.fitted_to(sources, Settings())
         if options.get("threshold") is not None or options.get("cut"):
-            chosen = replace(chosen, threshold=(), cut=None, threshold_explored=False)
-    return Evaluation(Analysis(sources, with_options(chosen, options)), messages)
+            chosen = with_options(chosen, dict.fromkeys(("threshold", "cut", "threshold_explored")))
+    return Evaluation(Analysis(sources, with_options(chosen, options)), messages, OutputFiles([data, join, settings]))
 
 
 def _pick(what: str, wanted: Any, names: list[Any]) -> Any:
@@ -54,8 +58,8 @@ def _pick(what: str, wanted: Any, names: list[Any]) -> Any:
 class Evaluation:
     """Everything is computed when it is first asked for."""
 
-    def __init__(self, analysis: Analysis, messages: list[str] | None = None) -> None:
-        self.analysis, self._messages = analysis, messages or []
+    def __init__(self, analysis: Analysis, messages: Sequence[str] = (), files: OutputFiles | None = None) -> None:
+        self.analysis, self._messages, self.files = analysis, messages, files or OutputFiles([])
         self.settings = analysis.settings
         self.rows_read, self.rows_used = len(analysis.study.table), len(analysis.study.used)
         self.reading = notes.reading_sentence(analysis)
@@ -109,9 +113,10 @@ class Evaluation:
 
     def report(self, path: str | PathLike[str]) -> None:
         """Write a report, in the format of the file's extension."""
-        from predcheck.reports import write_report
+        from predcheck.reports import build_report
 
-        write_report(self.analysis, Path(path))
+        self.files.claim(path, REPORT)
+        self.files.write(path, REPORT, build_report(self.analysis, Path(path).suffix))
 
     def save_settings(self, path: str | PathLike[str]) -> None:
-        Path(path).write_text(settings_file.save(self.settings, self.analysis.data), encoding="utf-8")
+        self.files.write(path, SETTINGS, settings_file.save(self.settings, self.analysis.data).encode())

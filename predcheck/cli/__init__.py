@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from predcheck.options.declaration import Option
-from predcheck.options.settings import AUTOMATIC, OPTIONS
+from predcheck.options.settings import OPTIONS
 from predcheck.text.messages import with_flags
 
 REFUSED = 2
@@ -19,30 +19,36 @@ _COMMANDS = {
 }
 
 
+class _Once(argparse.Action):
+    """Where argparse would keep the last of two values without a word."""
+
+    def __call__(self, parser: Any, namespace: argparse.Namespace, value: Any, flag: str | None = None) -> None:
+        earlier = vars(namespace).setdefault("_given", {}).setdefault(self.dest, value)
+        if earlier != value:
+            parser.error(f"{flag} takes one value, but was given {earlier} and {value}")
+        setattr(namespace, self.dest, value)
+
+
 class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("action", None, _Once)
+
     def error(self, message: str) -> NoReturn:
         self.exit(REFUSED, f"{message[0].upper()}{message[1:]}. See '{self.prog} --help'.\n")
 
 
 def add_option(group: Any, option: Option) -> None:
-    """Values stay text here; `conversion.with_options` converts them, as it does for Python and for settings files."""
-    if option.type is bool:
-        group.add_argument(option.flag, action="store_true", default=argparse.SUPPRESS, help=option.help)
-        return
-    text = option.help + (" A share, from 0 to 1." if option.in_percent else "")
-    text += f" Default: {option.default}." if option.default not in (None, ()) else ""
-    if option.per_model:
-        text += f" One for all predictions, or one for each ('{AUTOMATIC}' skips one)."
-    elif option.repeats:
-        text += " Can be repeated."
-    group.add_argument(
-        option.flag,
-        action="append" if option.repeats else "store",
-        default=argparse.SUPPRESS,
-        metavar="|".join(option.choices or ())
-        or ("COL" if option.is_column else "TEXT" if option.type is str else "N"),
-        help=text.replace("%", "%%"),
-    )
+    """Values stay text here; `with_options` converts them, as it does for Python and for settings files."""
+    how: dict[str, Any] = {"action": "append" if option.repeats or option.per_trait else None}
+    if option.type is not bool:
+        placeholder = "COL" if option.is_column else "TEXT" if option.type is str else "N"
+        how["metavar"] = "|".join(option.choices or ()) or placeholder
+    elif option.per_trait:
+        how |= {"nargs": "?", "const": True, "metavar": "TRAIT"}
+    else:
+        how["action"] = "store_true"
+    group.add_argument(option.flag, default=argparse.SUPPRESS, help=option.usage.replace("%", "%%"), **how)
 
 
 def chosen_options(arguments: argparse.Namespace) -> dict[str, Any]:

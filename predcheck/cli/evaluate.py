@@ -32,16 +32,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from predcheck.api.evaluation import evaluate
+    from predcheck.api.evaluation import REPORT, SETTINGS, evaluate
     from predcheck.cli import printing
 
     evaluation = evaluate(arguments.file, join=arguments.join, settings=arguments.settings, **chosen_options(arguments))
     evaluation.analysis = evaluation.analysis.waiting(printing.terminal_progress())
-    with printing.writing_files(arguments.report, arguments.save_settings, inputs=[arguments.file, arguments.join]):
-        if arguments.report:
-            evaluation.report(arguments.report)
-        if arguments.save_settings:
-            evaluation.save_settings(arguments.save_settings)
+    for path, kind in ((arguments.report, REPORT), (arguments.save_settings, SETTINGS)):
+        if path:
+            evaluation.files.claim(path, kind)
+    if arguments.report:
+        evaluation.report(arguments.report)
+    if arguments.save_settings:
+        evaluation.save_settings(arguments.save_settings)
     if arguments.show:
         printing.print_part(evaluation, arguments.show, arguments.show_for, arguments.format)
     else:

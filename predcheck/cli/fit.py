@@ -62,6 +62,7 @@ def _evaluate_command(path: str, settings: Settings) -> str:
 
 def run(arguments: argparse.Namespace) -> None:
     from metrics import InputError
+    from predcheck.api.output_files import OutputFiles
     from predcheck.cli import printing
     from predcheck.fitting.section import coefficient_table, fit_blocks
     from predcheck.sections.blocks import Text
@@ -70,18 +71,20 @@ def run(arguments: argparse.Namespace) -> None:
     output = arguments.output
     if output and Path(output).suffix.lower() not in ("", ".csv", ".txt"):
         raise InputError(f"Predictions are written as CSV, so {output} would mislead. End the name with .csv.")
+    files = OutputFiles([arguments.file, arguments.join])
+    if output:
+        files.claim(output, "the predictions")
     fitted = fit(
         arguments.file,
         join=arguments.join,
         predictors=_models(arguments.predictors),
         categories=[name for text in arguments.categories for name in _columns(text)],
-        **{name: getattr(arguments, name) for name in ("ridge", "holdout", "folds", "train")},
+        **{name: getattr(arguments, name) for name in ("ridge", "holdout", "folds")},
         **chosen_options(arguments),
     )
     last = "To keep the predictions, give --output FILE."
     if output:
-        with printing.writing_files(output, inputs=[arguments.file, arguments.join]):
-            Path(output).write_text(to_csv(fitted.predictions), encoding="utf-8", newline="")
+        files.write(output, "the predictions", to_csv(fitted.predictions).encode())
         last = f"The predictions are in {output}. For every result: {_evaluate_command(output, fitted.settings)}"
     if arguments.format == "json":
         print(json.dumps(fitted.as_document(), allow_nan=False, ensure_ascii=False))

@@ -2,11 +2,9 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from itertools import groupby
-from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from metrics import Estimate, InputError, Progress
 from metrics.binary import CELLS
@@ -37,20 +35,15 @@ def terminal_progress() -> Progress | None:
     return show if sys.stderr.isatty() else None
 
 
-@contextmanager
-def writing_files(*outputs: str | None, inputs: Sequence[str | None]) -> Iterator[None]:
-    for output in filter(None, outputs):
-        if Path(output).exists() and any(Path(output).samefile(source) for source in filter(None, inputs)):
-            raise InputError(f"{output} is an input file, and would be overwritten. Choose another name.")
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"Cannot write {error.filename}: {error.strerror}.") from None
-
-
-def _say(text: str = "") -> None:
+def _say(text: str = "", stream: TextIO | None = None) -> None:
     """A label from a file cannot send commands to the terminal."""
-    print(wording.printable(with_flags(text)))
+    print(wording.printable(with_flags(text)), file=stream)
+
+
+def _say_notes(evaluation: Evaluation, stream: TextIO | None = None) -> None:
+    _say(f"{evaluation.reading}\n{evaluation.rows_used:,} of {evaluation.rows_read:,} rows used.", stream)
+    for note in evaluation.notes:
+        _say("Note: " + note, stream)
 
 
 def _print_rows(rows: Sequence[Sequence[Any]]) -> None:
@@ -92,7 +85,7 @@ def _print_json(document: Any) -> None:
 
 def _print_csv(evaluation: Evaluation, table: Any) -> None:
     sys.stdout.write(to_csv(table))
-    print(evaluation.reading, *map(with_flags, evaluation.notes), sep="\n", file=sys.stderr)
+    _say_notes(evaluation, sys.stderr)
 
 
 def print_results(evaluation: Evaluation, output_format: str) -> None:
@@ -102,7 +95,7 @@ def print_results(evaluation: Evaluation, output_format: str) -> None:
     analysis = evaluation.analysis
     rows, comparisons = results.result_rows(analysis), results.comparison_rows(analysis)
     if output_format == "json":
-        has_scales = analysis.study.kind in ("binary", "survival")
+        has_scales = analysis.study.kind != "categorical"
         scales = {
             name: evaluation.view(name).prediction.scale if has_scales else None for name in analysis.study.models
         }
@@ -116,9 +109,7 @@ def print_results(evaluation: Evaluation, output_format: str) -> None:
         counts = {"rows_read": evaluation.rows_read, "rows_used": evaluation.rows_used}
         _print_json(counts | about | {"results": rows, "comparisons": comparisons, "notes": notes})
         return
-    _say(f"{evaluation.reading}\n{evaluation.rows_used:,} of {evaluation.rows_read:,} rows used.")
-    for note in evaluation.notes:
-        _say("Note: " + note)
+    _say_notes(evaluation)
     _print_long_table(evaluation, rows)
     _print_long_table(evaluation, comparisons)
 
@@ -149,7 +140,9 @@ def print_part(evaluation: Evaluation, name: str, show_for: list[str], output_fo
         section = section_with(name, view)
         if output_format != "table":
             raise InputError(f"--format {output_format} needs one table of this section: {', '.join(section.items)}.")
-        print_blocks([Text(evaluation.reading), *section.blocks(view)])
+        _say_notes(evaluation)
+        _say()
+        print_blocks(section.blocks(view))
         return
     table = item(name, view).data()
     if output_format == "csv":
@@ -157,5 +150,7 @@ def print_part(evaluation: Evaluation, name: str, show_for: list[str], output_fo
     elif output_format == "json":
         finite = table.replace([float("inf"), float("-inf")], float("nan")).astype(object)
         _print_json(finite.where(finite.notna(), None).to_dict("records"))
+        _say_notes(evaluation, sys.stderr)
     else:
+        _say_notes(evaluation, sys.stderr)
         _say(table.to_string(index=False))

@@ -10,18 +10,18 @@ from predcheck.dashboard.controls import in_rows
 from predcheck.dashboard.workspace import Workspace
 from predcheck.options.settings import OPTIONS
 from predcheck.samples.classes import split_list
-from predcheck.samples.predictions import MEANINGS
+from predcheck.samples.predictions import MEANINGS, MEASUREMENT_MEANINGS
 from predcheck.sections.view import View
 from predcheck.tables import Table
 
 _MOST_LABELS = 50
 
 
-def _outcome_labels(workspace: Workspace, table: Table) -> list[str]:
-    outcome = workspace.settings.outcome
-    return (
-        list(table.labels(outcome, workspace.settings.missing).names[:_MOST_LABELS]) if outcome in table.columns else []
-    )
+def labels_of(workspace: Workspace, column: str | None) -> list[str]:
+    table = workspace.table()
+    if table is None or column is None or column not in table.columns:
+        return []
+    return list(table.labels(column, workspace.settings.missing).names[:_MOST_LABELS])
 
 
 def _per_model(workspace: Workspace, view: View | None) -> None:
@@ -33,9 +33,10 @@ def _per_model(workspace: Workspace, view: View | None) -> None:
         values = (value,) if is_first_horizon else getattr(settings.with_value(name, value, model), name)
         workspace.change_reading(**{name: values})
 
+    meanings = MEASUREMENT_MEANINGS if settings.kind == "continuous" else MEANINGS
     for model, name in enumerate(settings.prediction):
         meaning, horizon = st.columns([2.04, 1], vertical_alignment="bottom")
-        scales = {scale: f"{name} is {words}" for scale, words in MEANINGS.items()}
+        scales = {scale: f"{name} is {words}" for scale, words in meanings.items()}
         options: dict[str, Any] = {"label_visibility": "collapsed" if model else "visible"}
         automatic = {"placeholder": f"What does {name} mean?"}
         with meaning:
@@ -91,7 +92,7 @@ def show(workspace: Workspace, table: Table, view: View | None) -> None:
             field("kind", placeholder="Choose"),
         ]
         if kind in ("binary", "survival") or (kind is None and settings.outcome):
-            labels = _outcome_labels(workspace, table)
+            labels = labels_of(workspace, settings.outcome)
             fields.append(field("event", labels, placeholder="Choose"))
         if kind == "survival":
             fields += [
@@ -103,7 +104,7 @@ def show(workspace: Workspace, table: Table, view: View | None) -> None:
                 fields.append(field("time_unit"))
         in_rows(fields)
         field("prediction", [name for name in columns if name != settings.outcome], placeholder="Choose")()
-    if kind in ("binary", "survival"):
+    if kind in ("binary", "survival", "continuous"):
         with st.container(gap="xsmall"):
             _per_model(workspace, view)
 
@@ -119,4 +120,7 @@ def show(workspace: Workspace, table: Table, view: View | None) -> None:
         if used:
             drawing.say(f"Also used: {'; '.join(used)}.", "aside")
     with st.expander("IDs, groups, clusters, weights and splits"):
-        in_rows(field(name, columns) for name in roles)
+        fields = [field(name, columns) for name in roles]
+        if settings.split:
+            fields.append(field("train", labels_of(workspace, settings.split), placeholder="From the parts' names"))
+        in_rows(fields)

@@ -7,13 +7,12 @@ import streamlit as st
 
 from metrics import InputError
 from predcheck.analysis.notes import data_notes, reading_sentence
-from predcheck.dashboard import browsers, column_form, controls, drawing, file_form, fit_tab, opening
+from predcheck.dashboard import answers, browsers, column_form, controls, drawing, file_form, fit_tab, opening
 from predcheck.dashboard.navigation import path_of
 from predcheck.dashboard.workspace import Workspace
 from predcheck.sections.blocks import Download, Grid
 from predcheck.sections.view import View
 from predcheck.tables import Table
-from predcheck.text.messages import Message
 from predcheck.text.spreadsheet import as_frame
 from predcheck.text.wording import exact
 
@@ -30,15 +29,7 @@ def _ask(workspace: Workspace, refusal: InputError) -> None:
         drawing.say(f"If they are in another file, use “Add a second file”.{fit}")
         return
     drawing.refusal(refusal)
-    answers = {"missing": "It means missing", "keep": "It is a real value"}
-    with st.container(horizontal=True):
-        for named in dict.fromkeys(Message(refusal.message).named):
-            name = named.option
-            if name in answers and named.value is not None:
-                codes = (*getattr(settings, name), named.value)
-                st.button(answers[name], on_click=partial(workspace.change_reading, **{name: codes}))
-            elif name in ("date_order", "decimal", "join_decimal"):
-                controls.field(workspace, name, placeholder="Choose", width=300, scope="asked")()
+    answers.show(workspace, refusal)
 
 
 def _account(view: View) -> None:

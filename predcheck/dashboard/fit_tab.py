@@ -23,7 +23,7 @@ from predcheck.fitting.section import coefficient_table, fit_blocks
 from predcheck.options.settings import OPTIONS, Settings
 from predcheck.samples.columns import USUAL_MISSING
 from predcheck.samples.sources import Data, Source
-from predcheck.samples.strata import is_training
+from predcheck.samples.strata import training_parts
 from predcheck.sections.blocks import Block, Download
 from predcheck.sections.declaration import SUMMARY
 from predcheck.tables import Table
@@ -137,8 +137,8 @@ class _Form:
         ]
         if draft.way == "column" and draft.settings.split:
             labels = {label: label for label in self._labels(draft.settings.split)}
-            if draft.train or sum(map(is_training, labels)) != 1:
-                fields.append(self._field("train", "Training rows have", labels, placeholder="Choose"))
+            if draft.train or len(training_parts(list(labels))) != 1:
+                fields.append(self._field("train", "Training part", labels, placeholder="Choose"))
         if draft.ridge == "given":
             help = "λ, on predictors scaled to an SD of 1."
             fields.append(self._field("penalty", "Size of the penalty", number, 0.0, step=1.0, help=help))

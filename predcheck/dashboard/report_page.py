@@ -20,7 +20,7 @@ def _written(analysis: Analysis, extension: str, progress: Progress | None) -> b
 
 
 def _report(workspace: Workspace, view: View) -> None:
-    analysis, settings, notes = view.analysis, view.settings, workspace.notes
+    analysis, settings, notes = view.analysis, view.analysis.settings, workspace.notes
     extension = notes.get("format", next(iter(FORMATS)))
     controls.controlled(
         st.radio,
@@ -34,7 +34,7 @@ def _report(workspace: Workspace, view: View) -> None:
     )
     drawing.say(FORMATS[extension].contents(settings))
     controls.setting("individual_data", settings, workspace.set_options)
-    if settings.threshold:
+    if "threshold" in analysis.settings.as_written():
         controls.setting("threshold_explored", settings, workspace.set_options)
     content = view.in_background("Writing the report", _written, analysis, extension)
     st.download_button(
@@ -59,7 +59,7 @@ def show() -> None:
     _report(workspace, view)
     drawing.say("Repeat this analysis", "heading")
     drawing.say("The same data and settings give the same numbers. The settings file holds every choice, and no rows.")
-    save = partial(settings_file.save, view.settings, view.analysis.data)
+    save = partial(settings_file.save, view.analysis.settings, view.analysis.data)
     drawing.download("Save the settings", save, "predcheck_settings.json", "save-settings", small=False)
     with st.expander("Load saved settings"):
         opening.saved_settings(workspace)

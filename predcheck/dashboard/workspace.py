@@ -1,7 +1,7 @@
 """One browser's data and choices."""
 
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from threading import Lock
 from typing import Any
@@ -9,9 +9,10 @@ from typing import Any
 from metrics import InputError
 from predcheck.analysis.core import Analysis
 from predcheck.analysis.jobs import Jobs
-from predcheck.options.settings import Settings
+from predcheck.options.conversion import with_options
+from predcheck.options.settings import Settings, per_model
 from predcheck.proposal import propose
-from predcheck.proposal.revising import revised
+from predcheck.proposal.revising import OF_THE_OUTCOME, as_before, revised, trait_in_view, with_trait_options
 from predcheck.samples import Focus
 from predcheck.samples.sources import Data, Source
 from predcheck.sections.blocks import Block
@@ -20,6 +21,7 @@ from predcheck.sections.view import View
 from predcheck.tables import Table
 
 _PAGES_KEPT = 24
+_IN_EXPLORERS = ("threshold", "cut", "prevalence", "top")
 
 
 class Workspace:
@@ -36,6 +38,8 @@ class Workspace:
         self.settings = Settings()
         self.chosen: set[str] = set()
         """The settings that were not merely proposed."""
+        self._of_other_traits: dict[tuple[Any, ...], tuple[Settings, set[str]]] = {}
+        """Kept for when the user comes back to an outcome."""
         self.focus: Focus | None = None
         self.credit = ""
         self.notes: dict[str, Any] = {}
@@ -108,7 +112,7 @@ class Workspace:
 
     def blocks(self, section: Section, view: View) -> list[Block]:
         """Remembered once complete, so that a page seen before appears at once."""
-        key, pages = (section.name, view.focus, view.settings), self._pages
+        key, pages = (section.name, view.focus, view.analysis.settings), self._pages
         if key in pages:
             return pages[key]
         blocks = section.blocks(view)
@@ -118,15 +122,54 @@ class Workspace:
                 pages.popitem(last=False)
         return blocks
 
-    def set_options(self, **changes: Any) -> None:
-        """Change settings from a results page. A value that is refused changes nothing, so the page stays usable."""
+    def set_options(self, focus: Focus | None = None, /, **values: Any) -> None:
+        """Change options from a results page, for the model and trait in focus. A refused value changes nothing."""
+        focus, settings = focus or Focus(), self.settings
+        for name, value in values.items():
+            if name == "horizon" and len(settings.horizon) <= 1:
+                settings = replace(settings, horizon=per_model([value]))
+            else:
+                settings = settings.with_value(name, value, focus.model, focus.trait)
         try:
             if self.data:
-                self.settings = self._analysis_for(replace(self.settings, **changes)).settings
+                self.settings = self._analysis_for(settings).settings
         except InputError as refusal:
             self.messages.append(refusal)
 
+    def choose_in_explorer(self, choice: Mapping[str, Any]) -> None:
+        """A choice comes from the browser, with the model and trait that it showed as its `target`."""
+        try:
+            view = self.view() if self.data else None
+            sent = with_options(Settings(), {name: choice[name] for name in _IN_EXPLORERS if name in choice})
+        except InputError as refusal:
+            self.messages.append(refusal)
+            return
+        if view is None:
+            return
+        targets = {(model, trait) for model in range(len(view.models)) for trait in view.study.traits}
+        target = next((each for each in targets if list(each) == choice.get("target")), None)
+        if target is None and "target" in choice:
+            return
+        values = {name: sent.for_model(name, 0) for name in _IN_EXPLORERS if name in choice}
+        if values.keys() & {"threshold", "cut"}:
+            values = {"threshold": None, "cut": None} | values
+        self.set_options(Focus(*target) if target else view.focus, **values)
+        if "threshold" in values:
+            is_explored = self.settings.threshold_explored or values["threshold"] is not None
+            self.set_options(threshold_explored=is_explored and "threshold" in self.settings.as_written())
+
     def change_reading(self, **changes: Any) -> None:
         """Change how the data are read, and with it the proposals that follow from that."""
-        if self.data:
-            self.settings = revised(self.settings, changes, self.chosen, self.table)
+        if not self.data:
+            return
+        old, was_chosen = self.settings, set(self.chosen)
+        new = revised(old, changes, self.chosen, self.table)
+        if trait_in_view(new) != trait_in_view(old):
+            self._of_other_traits[trait_in_view(old)] = old, was_chosen
+            earlier, chosen = self._of_other_traits.pop(trait_in_view(new), (Settings(), set()))
+            if changes.keys() == {"outcome"} and earlier.outcome and (table := self.table(new)):
+                new = as_before(new, earlier, table)
+                self.chosen |= chosen.intersection(OF_THE_OUTCOME)
+            else:
+                new = with_trait_options(new, earlier)
+        self.settings = new

@@ -68,7 +68,6 @@ _ALL = (
             "yield",
             ("gblup", "family_blup"),
             id="line",
-            cluster="line",
             by=("environment",),
             heritability=0.4,
         ),

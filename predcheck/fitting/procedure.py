@@ -16,7 +16,7 @@ from predcheck.options import conversion
 from predcheck.options.settings import Settings
 from predcheck.samples import outcomes
 from predcheck.samples.columns import Columns
-from predcheck.samples.study import read_design
+from predcheck.samples.design import read_design, recurring_ids
 from predcheck.tables import Table, split_on
 from predcheck.text.messages import naming
 from predcheck.text.wording import count, quoted
@@ -83,10 +83,8 @@ def _read_design(columns: Columns) -> Design:
     settings, design = columns.settings, read_design(columns)
     if settings.cluster or not settings.id:
         return design
-    ids = columns.table.identifiers(settings.id, settings.missing).codes
-    if np.bincount(ids[ids >= 0]).max(initial=0) < 2:
-        return design
-    return replace(design, clusters=np.where(ids < 0, ids.max() + np.cumsum(ids < 0), ids))
+    rows = np.arange(design.rows)
+    return replace(design, clusters=recurring_ids(columns.table, settings.id, settings.missing, rows, [rows]))
 
 
 def _leakage(columns: Columns, split: Split, known: Mask) -> Iterator[str]:

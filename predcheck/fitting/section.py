@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from metrics import Progress
 from predcheck.fitting.result import Fit
-from predcheck.samples.strata import is_training
 from predcheck.sections.blocks import Block, Grid, Term, Text
 from predcheck.sections.summary import training_and_test
 from predcheck.sections.view import View
@@ -28,7 +27,7 @@ _UNITS = {"Linear": "Difference in the outcome", "Logistic": "Log odds ratio", "
 
 def _answer(view: View) -> Iterator[Text]:
     parts = [part for _, part, group in view.study.cells if group is None]
-    training = next(part for part in parts if is_training(part))
+    training = next(part for part in parts if part in view.study.training)
     if view.focus.part == training:
         yield Text("No test row has an outcome, so the predictions cannot be tested.", "lead")
         return

@@ -8,7 +8,7 @@ from metrics import InputError, Ints, Mask
 from predcheck.fitting.families import Family
 from predcheck.fitting.recipe import USUAL_HOLDOUT, Recipe
 from predcheck.samples.columns import Columns
-from predcheck.samples.strata import is_training
+from predcheck.samples.strata import training_parts
 from predcheck.text.messages import naming
 from predcheck.text.wording import percent, quoted
 
@@ -87,7 +87,7 @@ class Split:
 
 def _by_column(columns: Columns, outcomes: Family, name: str, train: str | None) -> Split:
     labels = columns.labels(name)
-    named = [code for code, label in enumerate(labels.names) if is_training(label)]
+    named = [labels.names.index(label) for label in training_parts(labels.names)]
     only = named[0] if len(named) == 1 else None
     code = only if train is None else labels.find(train)
     if code is None:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
@@ -9,10 +10,12 @@ from typing import Any
 
 from metrics import InputError
 from metrics.binary import Goal
-from predcheck.options.declaration import Option
-from predcheck.options.settings import AUTOMATIC, OPTIONS, Settings
+from predcheck.options.declaration import AUTOMATIC, Option
+from predcheck.options.settings import OPTIONS, Settings, per_model
 from predcheck.text.messages import Message, Named, Share, naming
+from predcheck.text.wording import listing
 
+_SWITCH = {"true": True, "false": False, AUTOMATIC: False}
 _JOINED_BY_COMMAS = ("outcome", "prediction", "classes", "liability_thresholds")
 
 
@@ -20,9 +23,13 @@ def _is_many(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str)
 
 
+def _listed(value: Any) -> list[Any]:
+    return list(value) if _is_many(value) else [value]
+
+
 def _one(option: Option, value: Any) -> Any:
-    if option.per_model and (value is None or value == AUTOMATIC):
-        return None
+    if option.type is bool and isinstance(value, str):
+        value = _SWITCH.get(value.casefold(), value)
     if option.name in _JOINED_BY_COMMAS and _is_many(value):
         value = ",".join(map(str, value))
     try:
@@ -38,29 +45,64 @@ def _one(option: Option, value: Any) -> Any:
     return converted
 
 
+def _split_trait(option: Option, value: Any) -> tuple[str | None, Any]:
+    """TRAIT=VALUE. A switch takes the trait alone, and a way to choose a cut may hold an equals sign of its own."""
+    if not isinstance(value, str):
+        return None, value
+    trait, _, last = value.rpartition("=")
+    if option.type is bool and last.casefold() not in _SWITCH:
+        return value.strip(), True
+    if option.type is str and trait and not last[:1].isalpha():
+        trait, _, goal = trait.rpartition("=")
+        last = f"{goal}={last}"
+    return trait.strip() or None, last
+
+
+def _converted(option: Option, values: list[Any]) -> Any:
+    converted = [None if each is None or each == AUTOMATIC else _one(option, each) for each in values]
+    if option.per_model:
+        return per_model(converted)
+    if len(set(converted)) > 1:
+        given = listing(map(str, dict.fromkeys(values)))
+        raise InputError(Message(Named(option.name), f" takes one value, but was given {given}."))
+    return option.default if not converted or converted[0] is None else converted[0]
+
+
 def with_options(settings: Settings, options: Mapping[str, Any]) -> Settings:
     """Apply options as a person writes them: one value where a list is possible, a number for a label."""
-    changes = {}
+    changes, by_trait = {}, [entry for entry in settings.by_trait if entry[0] not in options]
     for name, value in options.items():
         if name not in OPTIONS:
             near = "".join(f" Did you mean '{match}'?" for match in get_close_matches(name, OPTIONS, 1))
             raise InputError(f"There is no option '{name}'.{near}")
         option = OPTIONS[name]
         if isinstance(value, Mapping):
-            value = [f"{column}={wanted}" for column, wanted in value.items()]
+            value = [f"{key}={each}" for key, own in value.items() for each in _listed(own)]
         if value is None:
             changes[name] = option.default
-        elif option.repeats:
-            changes[name] = tuple(_one(option, each) for each in (value if _is_many(value) else [value]))
+        elif option.per_trait or option.per_model:
+            values = defaultdict(list)
+            for each in _listed(value):
+                trait, own = _split_trait(option, each) if option.per_trait else (None, each)
+                values[trait].append(own)
+            changes[name] = _converted(option, values.pop(None, []))
+            by_trait += [(name, str(trait), _converted(option, own)) for trait, own in values.items()]
         else:
-            changes[name] = _one(option, value)
-    return replace(settings, **changes)
+            changes[name] = (
+                tuple(_one(option, each) for each in _listed(value)) if option.repeats else _one(option, value)
+            )
+    return replace(settings, **changes, by_trait=tuple(sorted(by_trait)))
 
 
 def check(settings: Settings) -> None:
-    models = len(settings.prediction)
-    if not models:
+    if not settings.prediction:
         raise InputError(naming("Name the column of predictions with {prediction}."))
+    for trait in dict.fromkeys([None, *(trait for _, trait, _ in settings.by_trait)]):
+        _check_values(settings.for_trait(trait))
+
+
+def _check_values(settings: Settings) -> None:
+    models = len(settings.prediction)
     for option, value in settings.changed():
         if option.per_model and len(value) not in (1, models):
             raise InputError(
@@ -69,10 +111,11 @@ def check(settings: Settings) -> None:
         for each in value if option.repeats else [value]:
             if fault := option.fault_in(each):
                 raise InputError(Message(Named(option.name), fault))
-    if settings.cut:
-        _check_cut(settings.cut)
-        if any(threshold is not None for threshold in settings.threshold):
-            raise InputError(naming("Give either {threshold} or {cut}, which chooses one, but not both."))
+    for model in range(models):
+        if cut := settings.for_model("cut", model):
+            _check_cut(cut)
+            if settings.for_model("threshold", model) is not None:
+                raise InputError(naming("Give either {threshold} or {cut}, which chooses one, but not both."))
 
 
 def _check_cut(text: str) -> None:

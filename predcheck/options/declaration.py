@@ -9,6 +9,8 @@ from typing import Any
 from predcheck.text.messages import Message, Share, flag_of
 
 KINDS = BINARY, CONTINUOUS, SURVIVAL, CATEGORICAL = ("binary", "continuous", "survival", "categorical")
+AUTOMATIC = "none"
+"""Written for a model or a trait that has no value of an option."""
 
 
 class Stage(IntEnum):
@@ -40,6 +42,8 @@ class Option:
     in_percent: bool = False
     """Whether the dashboard takes this share as a percentage."""
     per_model: bool = False
+    per_trait: bool = False
+    """Whether it describes the trait, and so can have another value for each."""
     kinds: tuple[str, ...] = KINDS
     needs: Mapping[str, str] = field(default_factory=dict)
     """For a kind of outcome, the option or the fact about the data without which this one does nothing."""
@@ -57,6 +61,22 @@ class Option:
     @property
     def repeats(self) -> bool:
         return isinstance(self.default, tuple)
+
+    @property
+    def usage(self) -> str:
+        """For `--help` and the manual."""
+        sentences = [self.help]
+        if self.in_percent:
+            sentences.append("A share, from 0 to 1.")
+        if self.default not in (None, (), False):
+            sentences.append(f"Default: {self.default}.")
+        if self.per_model:
+            sentences.append(f"One for all predictions, or one for each ('{AUTOMATIC}' skips one).")
+        elif self.repeats:
+            sentences.append("Can be repeated.")
+        if self.per_trait:
+            sentences.append("For one trait, name it." if self.type is bool else "For one trait: TRAIT=VALUE.")
+        return " ".join(sentences)
 
     def reaches(self, kind: str, section: str) -> bool:
         is_listed = self.sections is None or section in self.sections

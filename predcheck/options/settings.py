@@ -3,13 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from functools import partial
+from itertools import cycle
 from typing import Any
 
-from predcheck.options.declaration import BINARY, CATEGORICAL, CONTINUOUS, KINDS, SURVIVAL, Option, Stage, declarer
+from predcheck.options.declaration import (
+    AUTOMATIC,
+    BINARY,
+    CATEGORICAL,
+    CONTINUOUS,
+    KINDS,
+    SURVIVAL,
+    Option,
+    Stage,
+    declarer,
+)
 
+MEASUREMENT_SCALES = ("measurement", "deviation", "score")
 SCALES = ("probability", "percent", "logit", "probit", "survival", "score", "reversed")
-AUTOMATIC = "none"
-"""On the command line, the entry of a per-model option for a model that has no value of its own."""
 
 _SEPARATORS = ("comma", "semicolon", "tab", "pipe", "spaces")
 _DECIMALS = ("point", "comma")
@@ -18,6 +28,7 @@ _UNDER_ONE, _UP_TO_ONE = {"above": 0, "below": 1}, {"above": 0, "at_most": 1}
 _YES_OR_NO = {CONTINUOUS: "outcome_cut", SURVIVAL: "horizon"}
 _TABLES = ("summary", "compare")
 _AT_THRESHOLD = (*_TABLES, "explore", "decision")
+_RESAMPLED = (*_TABLES, "explore", "rule_in_out", "select")
 _OF_ALL_CLASSES = ((CATEGORICAL, "summary"), (CATEGORICAL, "compare"))
 
 _what = declarer("outcome and predictions", Stage.SAMPLE)
@@ -27,10 +38,10 @@ _in_classes = partial(_what, kinds=(CATEGORICAL,))
 _rows = declarer("groups and weights", Stage.SAMPLE, is_column=True)
 _file = declarer("reading files", Stage.READING)
 _second = partial(_file, help="As for the first file.")
-_decision = declarer("thresholds", Stage.METRIC, needs=_YES_OR_NO, skips=_OF_ALL_CLASSES)
+_decision = declarer("thresholds", Stage.METRIC, per_trait=True, needs=_YES_OR_NO, skips=_OF_ALL_CLASSES)
 _share = partial(_decision, type=float, limits=_UNDER_ONE, in_percent=True, on_pages=True)
 _required = partial(_share, sections=(*_TABLES, "rule_in_out"))
-_genetics = declarer("selection and genetics", Stage.METRIC, kinds=(CONTINUOUS,), on_pages=True)
+_genetics = declarer("selection and genetics", Stage.METRIC, kinds=(CONTINUOUS,), per_trait=True, on_pages=True)
 _intervals = declarer("intervals", Stage.METRIC)
 _more = declarer("further analyses", Stage.DISPLAY, on_pages=True)
 _width = partial(
@@ -51,7 +62,13 @@ class Settings:
         (), "Predictions", "One column for each model. The first is the reference in comparisons."
     )
     scale: tuple[str | None, ...] = _what(
-        (), "Scale", "What a prediction means.", choices=SCALES, per_model=True, kinds=(BINARY, SURVIVAL)
+        (),
+        "Scale",
+        "What a prediction means.",
+        choices=tuple(dict.fromkeys(SCALES + MEASUREMENT_SCALES)),
+        per_model=True,
+        kinds=(BINARY, SURVIVAL, CONTINUOUS),
+        skips=tuple((CONTINUOUS, name) for name in ("lr_method", "explore", "precision", "rule_in_out", "rankings")),
     )
     event: str | None = _what(
         None, "Event", "The value of the outcome that is being predicted.", kinds=(BINARY, SURVIVAL)
@@ -103,17 +120,26 @@ class Settings:
         sections=(*_TABLES, "lr_method"),
     )
 
-    id: str | None = _rows(None, "ID", "Names individuals in lists and downloads.")
+    id: str | None = _rows(
+        None, "ID", "Names individuals in lists and downloads. The rows of one that recurs are a cluster."
+    )
     by: tuple[str, ...] = _rows(
         (),
         "Groups",
         "Gives results for each centre, environment, fold or family too. Several are crossed.",
-        sections=(*_TABLES, "select", "by_group"),
+        sections=(*_TABLES, "select", "rankings", "by_group"),
         skips=tuple((kind, name) for kind in (BINARY, SURVIVAL, CATEGORICAL) for name in _TABLES),
     )
     trait: str | None = _rows(None, "Trait", "Traits stacked in one file. They are never pooled.")
     repeat: str | None = _rows(None, "Repeat", "Repeats of a cross-validation, scored apart and averaged.")
     split: str | None = _rows(None, "Train/test split", "Each part is scored apart, and none are pooled.")
+    train: str | None = _rows(
+        None,
+        "Training part",
+        "The value of the split column that marks the training rows, unless its name shows it.",
+        is_column=False,
+        needs=dict.fromkeys(KINDS, "split"),
+    )
     cluster: str | None = _rows(
         None, "Cluster", "Rows that are not independent, such as one patient's or one family's."
     )
@@ -156,14 +182,16 @@ class Settings:
         "Rule",
         "Whether a prediction at the threshold is flagged (ge) or not (gt).",
         choices=("ge", "gt"),
+        per_trait=False,
         sections=(*_AT_THRESHOLD, "rule_in_out"),
         on_pages=True,
     )
-    cut: str | None = _decision(
-        None,
+    cut: tuple[str | None, ...] = _decision(
+        (),
         "Choose a cut",
         "Choose the threshold on these data: youden, event_rate, sensitivity=0.9, specificity=0.9, or cost=4 for a "
         "miss as bad as 4 false alarms.",
+        per_model=True,
         sections=_AT_THRESHOLD,
     )
     threshold_explored: bool = _decision(
@@ -172,6 +200,7 @@ class Settings:
         "Reports then say so, and do not present the threshold as given beforehand.",
         bool,
         stage=Stage.DISPLAY,
+        per_trait=False,
         sections=("explore",),
     )
     outcome_cut: float | None = _decision(
@@ -190,9 +219,19 @@ class Settings:
     min_specificity: float | None = _required(None, "Specificity to rule in", "Gives a rule-in cut and a partial AUC.")
     prevalence: float | None = _share(
         None,
-        "Prevalence",
-        "The share of the population that has the event.",
-        sections=(*_TABLES, "liability", "explore"),
+        "Population rate",
+        "The prevalence: the share of the population that has the event. Give it if cases were oversampled.",
+        kinds=(BINARY, CONTINUOUS, SURVIVAL),
+        sections=None,
+        skips=(
+            "c_index",
+            "over_time",
+            "lr_method",
+            "select",
+            "rankings",
+            (CONTINUOUS, "errors"),
+            (CONTINUOUS, "by_group"),
+        ),
     )
 
     top: float | None = _genetics(
@@ -207,20 +246,23 @@ class Settings:
     lower_is_better: bool = _genetics(
         False, "Lower is better", "Select the lowest predictions.", bool, sections=(*_TABLES, "select", "rankings")
     )
-    across_groups: bool = _genetics(
-        False,
-        "Select across groups",
-        "All rows compete as one, and accuracy comes from the pooled correlation.",
-        bool,
-        sections=_TABLES,
-    )
     with_candidates: bool = _genetics(
         False,
         "Include candidates without a phenotype",
         "They compete for places in the list.",
         bool,
         stage=Stage.DISPLAY,
+        per_trait=False,
         sections=("select",),
+    )
+    across_groups: bool = _genetics(
+        False,
+        "Select across groups",
+        "Select, and measure accuracy, among all rows together, so that differences between the groups count.",
+        bool,
+        per_trait=False,
+        needs={CONTINUOUS: "by"},
+        sections=(*_TABLES, "select", "rankings", "by_group"),
     )
     heritability: float | None = _genetics(
         None,
@@ -259,8 +301,18 @@ class Settings:
         "Of the bootstrap; 0 leaves out what needs it.",
         int,
         limits={"at_least": 0, "at_most": 100_000},
+        sections=_RESAMPLED,
+        skips=_OF_ALL_CLASSES,
     )
-    seed: int = _intervals(1, "Seed", "The same seed gives the same resamples.", int, limits=_NOT_NEGATIVE)
+    seed: int = _intervals(
+        1,
+        "Seed",
+        "The same seed gives the same resamples.",
+        int,
+        limits=_NOT_NEGATIVE,
+        sections=(*_RESAMPLED, "recalibrate", "sample_size"),
+        skips=_OF_ALL_CLASSES,
+    )
 
     parameters: tuple[int | None, ...] = _more(
         (),
@@ -270,6 +322,7 @@ class Settings:
         stage=Stage.METRIC,
         limits=_NOT_NEGATIVE,
         per_model=True,
+        per_trait=True,
         kinds=(CONTINUOUS,),
         needs={CONTINUOUS: "training"},
         sections=_TABLES,
@@ -297,6 +350,9 @@ class Settings:
         False, "Include individual data", "Reports then hold IDs and a point for each individual.", bool, sections=()
     )
 
+    by_trait: tuple[tuple[str, str, Any], ...] = ()
+    """An option, a trait, and the value that it has there in place of the one above."""
+
     def for_model(self, name: str, model: int) -> Any:
         """The value of any option for one model."""
         values = getattr(self, name)
@@ -304,11 +360,35 @@ class Settings:
             return values
         return values[model if len(values) > 1 else 0] if values else None
 
-    def with_value(self, name: str, value: Any, model: int) -> "Settings":
-        """With a per-model option changed for one model alone."""
-        values = [value if each == model else self.for_model(name, each) for each in range(len(self.prediction))]
-        changes: dict[str, Any] = {name: per_model(values)}
-        return replace(self, **changes)
+    def for_trait(self, trait: str | None) -> "Settings":
+        own = {name: value for name, each, value in self.by_trait if each == trait}
+        return replace(self, **own, by_trait=()) if self.by_trait else self
+
+    def with_value(self, name: str, value: Any, model: int, trait: str | None = None) -> "Settings":
+        """With an option changed for one model and one trait alone, as far as it can differ by those."""
+        option = OPTIONS[name]
+        if option.per_model:
+            own = self.for_trait(trait)
+            value = per_model(
+                [value if each == model else own.for_model(name, each) for each in range(len(self.prediction))]
+            )
+        if trait is None or not option.per_trait:
+            return replace(self, **{name: value})
+        entries = [entry for entry in self.by_trait if entry[:2] != (name, trait)]
+        if value != getattr(self, name):
+            entries.append((name, trait, value))
+        return replace(self, by_trait=tuple(sorted(entries)))
+
+    def for_predictions(self, names: tuple[str, ...]) -> "Settings":
+        """With these models. Each keeps its own scale, horizon and threshold, and a new one has none."""
+
+        def moved(values: tuple[Any, ...]) -> tuple[Any, ...]:
+            known = dict(zip(self.prediction, cycle(values)))
+            return per_model([known.get(name) for name in names])
+
+        by_trait = tuple((name, trait, moved(v) if name in PER_MODEL else v) for name, trait, v in self.by_trait)
+        own: dict[str, Any] = {name: moved(getattr(self, name)) for name in PER_MODEL}
+        return self if names == self.prediction else replace(self, prediction=names, by_trait=by_trait, **own)
 
     def up_to(self, stage: Stage) -> "Settings":
         """All that the work of this stage may read."""
@@ -325,13 +405,23 @@ class Settings:
             if (value := getattr(self, option.name)) != option.default:
                 yield option, value
 
+    def as_written(self) -> dict[str, Any]:
+        """The changed options as a person gives them, where TRAIT=VALUE is a trait's own value."""
+        written = {option.name: list(value) if option.repeats else value for option, value in self.changed()}
+        for name, trait, value in self.by_trait:
+            if not isinstance(written.setdefault(name, []), list):
+                written[name] = [written[name]]
+            values = (value or [None]) if name in PER_MODEL else [value]
+            written[name] += [f"{trait}={AUTOMATIC if each is None else each}" for each in values]
+        return written
+
 
 def per_model(values: list[Any]) -> tuple[Any, ...]:
     """The shortest way to write a setting that holds one value for all models or one for each."""
     return tuple(values) if len(set(values)) > 1 else tuple(value for value in values[:1] if value is not None)
 
 
-OPTIONS = {each.name: Option(each.name, each.default, **each.metadata) for each in fields(Settings)}
+OPTIONS = {each.name: Option(each.name, each.default, **each.metadata) for each in fields(Settings) if each.metadata}
 PER_MODEL = tuple(name for name, option in OPTIONS.items() if option.per_model)
 LABELS = {name: option.label for name, option in OPTIONS.items()} | {
     "join": "Add a second file",
@@ -340,6 +430,5 @@ LABELS = {name: option.label for name, option in OPTIONS.items()} | {
     "ridge": "Penalty",
     "holdout": "Percent set aside",
     "folds": "Folds",
-    "train": "Training rows have",
 }
 """What the dashboard calls each option that a message can name."""

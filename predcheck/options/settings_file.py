@@ -1,19 +1,19 @@
 """Settings saved as JSON, with a digest of the data that they were made for."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from metrics import InputError
 from predcheck.options.conversion import with_options
 from predcheck.options.declaration import Stage
-from predcheck.options.settings import PER_MODEL, Settings
+from predcheck.options.settings import OPTIONS, PER_MODEL, Settings
 from predcheck.samples.sources import Data
 from predcheck.tables import Table
 from predcheck.tables.filtering import split_filter
 from predcheck.text.messages import Message, Named
 
-FORMAT, VERSION = "predcheck settings", 1
+FORMAT, VERSION = "predcheck settings", 2
 _OTHER_DATA = "These settings were saved with other data."
 _GOES_WITH = {
     "outcome": (
@@ -37,7 +37,7 @@ def save(settings: Settings, data: Data) -> str:
         "format": FORMAT,
         "version": VERSION,
         "data_digest": data.digest(settings),
-        "settings": asdict(settings),
+        "settings": {name: getattr(settings, name) for name in OPTIONS} | settings.as_written(),
     }
     return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
@@ -55,7 +55,7 @@ class Saved:
             document = None
         if not (isinstance(document, dict) and document.get("format") == FORMAT):
             raise InputError("This is not a settings file of predcheck. Save one from the Report page.")
-        if document.get("version") != VERSION:
+        if document.get("version") not in (1, VERSION):
             raise InputError("This settings file comes from a newer predcheck. Upgrade to open it.")
         if not isinstance(document.get("settings"), dict):
             raise InputError("This settings file is damaged: it holds no settings. Save it again.")
@@ -79,9 +79,9 @@ class Saved:
         where = tuple(text for text in settings.where if any(file.has(split_filter(text)[0]) for file in files))
         settings, dropped = replace(settings, where=where), dropped if where == settings.where else [*dropped, "where"]
         changes = without_absent_columns(settings, data.load(settings).table)
-        dropped += [name for name in changes if name not in PER_MODEL]
+        dropped += [name for name in changes if name not in (*PER_MODEL, "by_trait")]
         unused = Message(*[part for name in dropped for part in (", ", Named(name))][1:])
-        lost = [name for name, value in changes.items() if not value]
+        lost = [name for name, value in changes.items() if not value and name in OPTIONS and OPTIONS[name].is_column]
         kept = {name for gone in lost for name in (gone, *_GOES_WITH.get(gone, ()))}
         fitted = replace(settings, **changes | {name: getattr(current, name) for name in kept})
         return fitted, [
@@ -98,7 +98,7 @@ def without_absent_columns(settings: Settings, table: Table) -> dict[str, Any]:
     for option, value in settings.changed():
         if option.is_column and not all(map(is_there, value if option.repeats else [value])):
             changes[option.name] = tuple(filter(is_there, value)) if option.repeats else None
-    for name in PER_MODEL:
-        if "prediction" in changes and len(values := getattr(settings, name)) > 1:
-            changes[name] = tuple(v for v, model in zip(values, settings.prediction, strict=False) if is_there(model))
+    if "prediction" in changes:
+        kept = settings.for_predictions(changes["prediction"])
+        changes |= {name: getattr(kept, name) for name in (*PER_MODEL, "by_trait")}
     return changes

@@ -12,7 +12,7 @@ from predcheck.tables import Table
 
 
 def propose(table: Table, settings: Settings, roles: bool = True) -> Settings:
-    """Fill in what the settings leave open. With `roles`, also IDs, clusters, a split, traits, repeats and groups."""
+    """Fill in what the settings leave open. With `roles`, also IDs, a split, traits, repeats and groups."""
     columns = looked_at(table, settings.missing)
     try:
         if settings.outcome is None:

@@ -5,16 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from predcheck.options.conversion import with_options
-from predcheck.options.declaration import Stage
-from predcheck.options.settings import OPTIONS, PER_MODEL, Settings, per_model
+from predcheck.options.declaration import KINDS, Stage
+from predcheck.options.settings import OPTIONS, PER_MODEL, Settings
 from predcheck.options.settings_file import without_absent_columns
 from predcheck.proposal import propose
+from predcheck.proposal.clues import ROLES
 from predcheck.tables import Table
+from predcheck.tables.names import name_key
 
 _PREDICTED = ("prediction", "whole")
 _FOLLOWS_OUTCOME = ("kind", "event", "censored", "time", "entry", *_PREDICTED)
 _FOLLOWS_TABLE = ("outcome", "id", "cluster", "split", "trait", "repeat", "by", *_FOLLOWS_OUTCOME)
-_THRESHOLD = ("threshold", "cut", "threshold_explored")
 
 
 def _reset(settings: Settings, names: Any) -> Settings:
@@ -25,10 +26,29 @@ def _with_models(settings: Settings, old: Settings) -> Settings:
     """Each model keeps its own scale, horizon and threshold, and a new one has none."""
     if settings.prediction == old.prediction:
         return settings
-    known = {name: {m: old.for_model(name, index) for index, m in enumerate(old.prediction)} for name in PER_MODEL}
-    return with_options(
-        settings, {name: per_model([known[name].get(m) for m in settings.prediction]) for name in known}
-    )
+    moved = old.for_predictions(settings.prediction)
+    return replace(settings, **{name: getattr(moved, name) for name in (*PER_MODEL, "by_trait")})
+
+
+def trait_in_view(settings: Settings) -> tuple[Any, ...]:
+    """What says which trait the options of a trait are about."""
+    filters = [text for text in settings.where if ROLES["trait"].search(name_key(text.partition("=")[0]))]
+    return settings.outcome, settings.trait, *sorted(filters)
+
+
+def with_trait_options(settings: Settings, source: Settings) -> Settings:
+    source = source.for_predictions(settings.prediction)
+    names = [name for name, option in OPTIONS.items() if option.per_trait]
+    return replace(settings, **{name: getattr(source, name) for name in (*names, "by_trait")})
+
+
+OF_THE_OUTCOME = ("kind", "prediction", *(name for name, o in OPTIONS.items() if o.per_trait or o.kinds != KINDS))
+
+
+def as_before(settings: Settings, earlier: Settings, table: Table) -> Settings:
+    """With all that was chosen for this outcome when it was last in use."""
+    restored = replace(settings, **{name: getattr(earlier, name) for name in (*OF_THE_OUTCOME, "by_trait")})
+    return replace(restored, **without_absent_columns(restored, table))
 
 
 def revised(
@@ -40,7 +60,7 @@ def revised(
         chosen.difference_update(["kind", "event", "censored"])
         if "categorical" in (old.kind, new.kind):
             chosen.discard("prediction")
-        new = _reset(new, ("scale", "classes", "outcome_cut"))
+        new = _reset(new, ("scale", "classes"))
     chosen.update(changes)
     table = table_for(new)
     if table is None:
@@ -55,8 +75,8 @@ def revised(
     if clash := {new.outcome, new.whole} & set(new.prediction) if "prediction" not in changes else None:
         new = _with_models(replace(new, prediction=tuple(name for name in new.prediction if name not in clash)), new)
     new = replace(new, kind="continuous") if new.whole and new.kind is None else new
-    if "scale" in changes or (new.outcome, new.kind, new.event) != (old.outcome, old.kind, old.event):
-        new = _reset(new, _THRESHOLD)
+    if new.split != old.split and "train" not in changes:
+        new = replace(new, train=None)
     return _reset(new, (name for name, option in OPTIONS.items() if (new.kind or "binary") not in option.kinds))
 
 

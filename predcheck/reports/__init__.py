@@ -1,9 +1,7 @@
 """An analysis as a file to pass on: a web page, a Word document, or its numbers and figures."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
-from pathlib import Path
 
 from metrics import InputError
 from predcheck.analysis.core import Analysis
@@ -74,19 +72,3 @@ def build_report(analysis: Analysis, extension: str) -> bytes:
     content: bytes = writer.build(analysis.waiting(stages.within), stages)
     stages.finish()
     return content
-
-
-def write_report(analysis: Analysis, path: Path) -> None:
-    """An earlier file of this name is replaced only by a complete report."""
-    _format(path.suffix)
-    if not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
-    content, unfinished = build_report(analysis, path.suffix), path.with_name(f"{path.name}.part")
-    try:
-        unfinished.write_bytes(content)
-        unfinished.replace(path)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    finally:
-        with suppress(OSError):
-            unfinished.unlink()

@@ -8,7 +8,6 @@ from predcheck.analysis.privacy import smallest_group
 from predcheck.analysis.subject import Subject
 from predcheck.reports.progress import Stages
 from predcheck.samples import Focus
-from predcheck.samples.strata import is_training
 from predcheck.sections.blocks import Block, Grid, Text
 from predcheck.sections.contents import SECTIONS
 from predcheck.sections.declaration import Section
@@ -27,12 +26,12 @@ class Chapter:
 def strata(analysis: Analysis) -> list[View]:
     """Each trait's test parts, or all its parts where none is a test part."""
     cells = [(trait, part) for trait, part, group in analysis.study.cells if group is None]
-    tested = {trait for trait, part in cells if not is_training(part)}
+    tested = {trait for trait, part in cells if part not in analysis.study.training}
     min_per_mark = smallest_group(analysis.settings)
     return [
         View(analysis, Focus(0, trait, part), min_per_mark)
         for trait, part in cells
-        if trait not in tested or not is_training(part)
+        if trait not in tested or part not in analysis.study.training
     ]
 
 
@@ -41,14 +40,10 @@ def place_of(view: Subject) -> str:
     return ", ".join(filter(None, (trait and f"trait '{trait}'", part and f"'{part}' rows")))
 
 
-def _is_too_small(stratum: View) -> bool:
-    return stratum.sample.design.n < stratum.min_per_mark
-
-
 def views_for(name: str, stratum: View) -> list[View]:
     """One for each time that the section appears."""
     section, targets = SECTIONS[name], stratum.study.targets
-    if _is_too_small(stratum):
+    if stratum.is_withheld:
         return []
     views = [
         model.at(target=target)
@@ -66,16 +61,14 @@ def _wording(block: Block) -> Hashable:
 
 def _summaries(views: list[View], earlier: list[Chapter]) -> list[Block]:
     """Each model's own numbers, and after the last of them what they all share. The table of traits comes once."""
+    if views[0].is_withheld:
+        return [Text(f"Results are left out, since there are fewer than {views[0].min_per_mark} individuals.", "aside")]
     blocks = [block for view in views for block in SECTIONS["summary"].blocks(view)]
     last = {_wording(block): position for position, block in enumerate(blocks)}
     for block in (block for chapter in earlier for block in chapter.blocks):
         if isinstance(block, Grid) and block.name == "traits":
             last.pop(_wording(block), None)
-    withheld = Text(
-        f"Curves and plots are left out, since there are fewer than {views[0].min_per_mark} individuals.", "aside"
-    )
-    kept = [blocks[position] for position in sorted(last.values())]
-    return [*kept, withheld] if _is_too_small(views[0]) else kept
+    return [blocks[position] for position in sorted(last.values())]
 
 
 def _name_of(view: View, section: Section) -> str:

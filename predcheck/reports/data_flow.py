@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from predcheck.analysis import notes
 from predcheck.analysis.core import Analysis
-from predcheck.analysis.privacy import shown_settings
+from predcheck.analysis.privacy import is_withheld, shown_settings, smallest_group
 from predcheck.analysis.subject import Subject
 from predcheck.reports.chapters import place_of
 from predcheck.samples import Focus
@@ -35,9 +35,11 @@ def _sizes(analysis: Analysis) -> Iterator[tuple[str, float]]:
         place = f" ({place_of(view)})" if place_of(view) else ""
         if place or settings.count or settings.repeat:
             each = " in each repeat" if settings.repeat else ""
-            yield f"{'Records' if settings.cluster else 'Individuals'}{each}{place}", view.size[0]
-        if settings.cluster:
-            yield f"Clusters in '{settings.cluster}'{place}", view.sample.design.units
+            yield f"{'Records' if study.cluster_column else 'Individuals'}{each}{place}", view.size[0]
+        if study.cluster_column:
+            yield f"Clusters in '{study.cluster_column}'{place}", view.sample.design.units
+        if is_withheld(study, view.focus, smallest_group(settings)):
+            continue
         for horizon, model in {model.horizon: model for model in view.models}.items():
             if (events := model.size[1]) is not None:
                 yield f"With the event{f' by time {horizon:g}' if horizon else ''}{place}", events
@@ -49,11 +51,9 @@ def data_flow(analysis: Analysis) -> Iterator[Block]:
     steps = [*_steps(analysis), *_sizes(analysis)]
     rows = [[step, wording.whole(size)] for step, size in steps]
     yield Grid("data_flow", "Flow of data", ["Step", "Number"], rows, frame(steps, ["step", "number"]))
-    remarks = notes.data_notes(analysis) if analysis.settings.individual_data else list(study.notes)
+    remarks = notes.data_notes(analysis) if analysis.settings.individual_data else list(notes.sample_notes(study))
     if not analysis.settings.individual_data and any(file.notes for file in analysis.data.tables(analysis.settings)):
         remarks.append("Notes on reading the file are left out, since they can name rows. The command prints them.")
     if study.loaded.joined and not (analysis.settings.on or analysis.settings.individual_data):
         remarks.append("The two files were joined row by row.")
-    if analysis.settings.repeat:
-        remarks.append("Figures, and the tables at a threshold, show the first repeat; other results are means.")
     yield from (Text(remark, "aside") for remark in remarks)

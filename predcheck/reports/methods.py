@@ -12,11 +12,17 @@ from predcheck.analysis.estimates import Request, estimates
 from predcheck.analysis.notes import meanings_of_predictions, rule_sign
 from predcheck.analysis.subject import requests_for
 from predcheck.reports.chapters import place_of, strata, views_for
+from predcheck.samples.predictions import MEASUREMENT_MEANINGS
 from predcheck.sections.selection import STARTING_TOP
 from predcheck.sections.threshold import event_phrase, threshold_origin
+from predcheck.sections.view import View
 from predcheck.text import wording
 
-_DESCRIBE_THE_SAMPLE = (*CELLS, "event_rate", "observed_risk")
+_ERRORS_FROM = {
+    "deviation": "errors were taken after shifting it to the outcome's mean",
+    "score": "residuals were taken from the regression of the outcome on it",
+}
+_DESCRIBE_THE_SAMPLE = (*CELLS, "event_rate", "observed_risk", "expected_risk")
 _COMMON_WORD = re.compile(r"(?!Brier|Matthews)[A-Z][a-z]+(?= |$)")
 _MOST_NAMED = 5
 
@@ -36,7 +42,7 @@ def _all_of(items: Iterable[str]) -> str:
     return wording.listing(distinct, len(distinct))
 
 
-def _named(column: str) -> str:
+def _named(column: str | None) -> str:
     return f"'{column}'"
 
 
@@ -57,6 +63,7 @@ class Methods:
         self._views = [
             model.at(target=target)
             for stratum in self._strata
+            if not stratum.is_withheld
             for model in stratum.models
             for target in (None, *analysis.study.targets)
         ]
@@ -77,6 +84,9 @@ class Methods:
             whole = settings.whole and f"breeding values from the whole data ('{settings.whole}')"
             targets = filter(None, (measured, whole))
             yield f"The predictions in {models} were evaluated against {_all_of(targets)}."
+            for name, scale in dict.fromkeys((view.name, view.prediction.scale) for view in self._views):
+                if scale in _ERRORS_FROM:
+                    yield f"'{name}' was read as {MEASUREMENT_MEANINGS[scale]}: {_ERRORS_FROM[scale]}."
             return
         if study.kind == "categorical":
             classes = f"{len(study.classes)} {'ordered classes' if study.is_ordered else 'classes'}"
@@ -115,7 +125,8 @@ class Methods:
             "split": "Each part of '{}' was evaluated on its own, and none were pooled.",
             "repeat": "Each repeat in '{}' was evaluated on its own, and the results were averaged.",
         }
-        yield from (text.format(column) for name, text in sentences.items() if (column := getattr(settings, name)))
+        columns = {name: getattr(settings, name) for name in sentences} | {"cluster": study.cluster_column}
+        yield from (text.format(columns[name]) for name, text in sentences.items() if columns[name])
         if settings.by:
             yield f"Results were also computed within each group of {' by '.join(map(_named, settings.by))}."
         if "random_effects" in self._shown:
@@ -134,7 +145,8 @@ class Methods:
             if by_reference:
                 yield f"{topic.lead_in} {_all_of(name for names in by_reference.values() for name in names)}."
         if "decision_curve" in self._shown:
-            reference = self._cite(CATALOGUE["binary", "net_benefit"].reference)
+            kind = "survival" if self._analysis.study.kind == "survival" else "binary"
+            reference = self._cite(CATALOGUE[kind, "net_benefit"].reference)
             yield f"The value of acting on the predictions was assessed by decision curve analysis{reference}."
         if "recalibration" in self._shown:
             yield "Apart from the evaluation, the risks were updated by logistic recalibration, with cross-validation."
@@ -151,7 +163,7 @@ class Methods:
         if views and self._analysis.study.kind == "continuous":
             yield f"For classification, the event was {event_phrase(views[0])}."
         if rules:
-            is_alike = not self._settings.cut or not any(any(places) for places in rules.values())
+            is_alike = len(rules) <= len(self._analysis.study.models) or not any(map(any, rules.values()))
             stated = (rule if is_alike else f"{rule} ({'; '.join(places)})" for rule, places in rules.items())
             yield f"A prediction counted as positive when {_all_of(stated)}."
             yield from dict.fromkeys(origins)
@@ -162,26 +174,39 @@ class Methods:
             )
 
     def _decisions(self) -> Iterator[str]:
-        settings = self._settings
         yield from self._thresholds()
         if "optimism" in self._shown:
             yield "The optimism of that choice was estimated by choosing again in each bootstrap resample."
-        if "two_cuts" in self._shown:
-            needs = {"sensitivity": settings.min_sensitivity, "specificity": settings.min_specificity}
+        sentences = defaultdict(list)
+        strata = [stratum for stratum in self._strata if not stratum.is_withheld]
+        for stratum in strata:
+            for sentence in self._choices_for(stratum):
+                sentences[sentence].append(stratum.focus.trait)
+        for sentence, traits in sentences.items():
+            yield f"{sentence}." if len(traits) == len(strata) else f"{sentence} for {_all_of(map(_named, traits))}."
+
+    def _choices_for(self, view: View) -> Iterator[str]:
+        settings = view.settings
+        needs = {"sensitivity": settings.min_sensitivity, "specificity": settings.min_specificity}
+        if "two_cuts" in self._shown and any(needs.values()):
             aims = (f"a {name} of {100 * value:g}%" for name, value in needs.items() if value is not None)
-            yield f"Cuts that rule out or rule in were chosen on the data, to reach {_all_of(aims)}."
+            yield f"Cuts that rule out or rule in were chosen on the data, to reach {_all_of(aims)}"
         if "selection" in self._shown:
             direction = "lowest" if settings.lower_is_better else "highest"
-            yield f"Selection kept the {100 * (settings.top or STARTING_TOP):g}% with the {direction} predictions."
-        needed = {need for view in self._views for metric in view.metrics.values() for need in metric.needs}
-        scale = f" on the {settings.heritability_scale} scale" if self._analysis.study.kind == "binary" else ""
-        assumptions = {
-            "prevalence": "a population prevalence of {:g}",
-            "heritability": "a heritability of {:g}" + scale,
-            "genetic_variance": "a genetic variance of {:g}",
-        }
-        if assumed := [text.format(getattr(settings, name)) for name, text in assumptions.items() if name in needed]:
-            yield f"The analysis took as known {_all_of(assumed)}."
+            where = " in each group" if view.within_groups else ""
+            share = 100 * (settings.top or STARTING_TOP)
+            yield f"Selection kept the {share:g}% with the {direction} predictions{where}"
+        taken = {name for metric in view.metrics.values() for name in metric.takes if getattr(view.given, name)}
+        if "prevalence" in taken:
+            yield (
+                "Measures that depend on the event rate were weighted to a population prevalence of "
+                f"{settings.prevalence:g}, taken as known"
+            )
+        if "heritability" in taken:
+            scale = f" on the {settings.heritability_scale} scale" if view.study.kind == "binary" else ""
+            yield f"The analysis took as known a heritability of {settings.heritability:g}{scale}"
+        if "genetic_variance" in taken:
+            yield f"The analysis took as known a genetic variance of {settings.genetic_variance:g}"
 
     def _by_method(self, requests: list[Request]) -> dict[str, list[Metric]]:
         found = estimates(self._analysis, requests)

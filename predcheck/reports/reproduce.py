@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from predcheck.analysis.core import Analysis
-from predcheck.options.settings import AUTOMATIC, Settings
+from predcheck.options.declaration import AUTOMATIC
+from predcheck.options.settings import OPTIONS, Settings
 from predcheck.samples.sources import Source
 from predcheck.tables import Table
 
@@ -27,11 +28,12 @@ def _file_word(source: Source) -> str:
 
 
 def _option_words(settings: Settings) -> Iterator[str]:
-    for option, chosen in settings.changed():
-        if option.type is bool:
-            yield option.flag
-            continue
-        for value in chosen if option.repeats else [chosen]:
+    for name, chosen in settings.as_written().items():
+        option = OPTIONS[name]
+        for value in chosen if isinstance(chosen, list) else [chosen]:
+            if value is True:
+                yield option.flag
+                continue
             text = AUTOMATIC if value is None else str(value)
             # On its own, a value that starts with a hyphen would be read as another option.
             yield _quoted(f"{option.flag}={text}") if text.startswith("-") else f"{option.flag} {_quoted(text)}"
@@ -51,8 +53,8 @@ def _file_argument(source: Source, variable: str) -> str:
 
 
 def _literal(value: Any) -> str:
-    if isinstance(value, tuple):
-        return repr(value[0] if len(value) == 1 and value[0] is not None else list(value))
+    if isinstance(value, list):
+        return repr(value[0] if len(value) == 1 and value[0] is not None else value)
     return repr(value)
 
 
@@ -61,6 +63,6 @@ def python_call(analysis: Analysis, settings: Settings | None = None) -> str:
     arguments = [_file_argument(data.first, "data")]
     if data.second:
         arguments.append(f"join={_file_argument(data.second, 'second_table')}")
-    arguments += [f"{option.name}={_literal(value)}" for option, value in (settings or analysis.settings).changed()]
+    arguments += [f"{name}={_literal(value)}" for name, value in (settings or analysis.settings).as_written().items()]
     listed = "".join(f"    {argument},\n" for argument in arguments)
     return f"import predcheck\n\nanalysis = predcheck.evaluate(\n{listed})\nprint(analysis.results)"

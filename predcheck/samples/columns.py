@@ -62,7 +62,7 @@ class Columns:
         )
         return values
 
-    def labels(self, column: str) -> Labels:
+    def labels(self, column: str, is_needed: bool = True) -> Labels:
         labels = self.table.labels(column, self.settings.missing)
         kept = {labels.find(code) for code in self.settings.keep}
         for code in USUAL_MISSING:
@@ -72,7 +72,8 @@ class Columns:
                     f"{self.table.name_rows(labels.codes == labels.find(code), column)}, which often means "
                     "missing. " + naming("Give {missing} if it does, or {keep} if it is real.", missing=code, keep=code)
                 )
-        self._need(labels.codes < 0, column)
+        if is_needed:
+            self._need(labels.codes < 0, column)
         return labels
 
     def identifiers(self, column: str) -> Labels:

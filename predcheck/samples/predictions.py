@@ -4,13 +4,20 @@ import re
 
 import numpy as np
 
-from metrics import BOUNDS, Floats, Prediction
+from metrics import BOUNDS, Floats, InputError, Prediction
+from metrics.continuous import is_deviation_from_zero
 from predcheck.samples.columns import Columns
 from predcheck.text.messages import naming
 
 _NAMED_AS_SCORE = re.compile(r"score|ebv(?![a-z])|ebvs|(?<![a-z])(prs|pgs)", re.IGNORECASE)
 _MOST_TYPING_ERRORS = 0.05
 
+_NAMED_AS_POLYGENIC = re.compile(r"(?<![a-z])(prs|pgs)", re.IGNORECASE)
+MEASUREMENT_MEANINGS = {
+    "measurement": "predicted values",
+    "deviation": "deviations from the mean",
+    "score": "a score in units of its own",
+}
 MEANINGS = {
     "probability": "a probability of the event",
     "percent": "a probability of the event in percent",
@@ -39,6 +46,8 @@ def _default_scale(columns: Columns, column: str, values: Floats) -> str:
 def read_prediction(columns: Columns, column: str, scale: str | None) -> Prediction:
     numbers = columns.numbers(column)
     values = numbers.values
+    if scale not in (None, *MEANINGS):
+        raise InputError(f"Only a measurement's predictions can be on the {scale} scale. " + naming("Change {scale}."))
     if scale is None:
         scale = "percent" if numbers.percent else _default_scale(columns, column, values)
     elif numbers.percent and scale in ("probability", "survival"):
@@ -53,3 +62,11 @@ def read_prediction(columns: Columns, column: str, scale: str | None) -> Predict
         )
         columns.refuse((values < low) | (values > high), column, values, cause)
     return Prediction(values, scale)
+
+
+def measurement_scale(column: str, stated: str | None, observed: Floats | None, predicted: Floats) -> str:
+    if stated in MEASUREMENT_MEANINGS:
+        return stated
+    if _NAMED_AS_POLYGENIC.search(column):
+        return "score"
+    return "deviation" if observed is not None and is_deviation_from_zero(observed, predicted) else "measurement"

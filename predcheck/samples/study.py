@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os.path import commonprefix
-from typing import Any
 
 import numpy as np
 
@@ -15,13 +14,15 @@ from metrics.survival import SurvivalSample
 from predcheck.options.settings import Settings
 from predcheck.samples import classes, outcomes
 from predcheck.samples.columns import Columns
-from predcheck.samples.predictions import read_prediction
+from predcheck.samples.design import read_design, recurring_ids, recurs
+from predcheck.samples.predictions import measurement_scale, read_prediction
 from predcheck.samples.sources import Loaded
-from predcheck.samples.strata import Cell, Factor, is_training, partition
-from predcheck.tables import Table, split_on
+from predcheck.samples.strata import Cell, Factor, partition, training_parts
+from predcheck.tables import Labels, Table, split_on
 from predcheck.text.messages import naming
+from predcheck.text.wording import count, quoted
 
-_MOST_INDIVIDUALS = 1e15
+ALL_REPEATS = -1
 AnySample = BinarySample | ContinuousSample | SurvivalSample | CategoricalSample
 
 
@@ -36,7 +37,7 @@ class Target:
 
 @dataclass(frozen=True)
 class Focus:
-    """Which sample is meant. Results are averaged over repeats; curves show the one named here."""
+    """Which sample is meant. Results are averaged over repeats; some figures show the one named here."""
 
     model: int = 0
     trait: str | None = None
@@ -68,9 +69,9 @@ class Study:
         columns = Columns(self.table, settings)
         samples = self._read_samples(columns)
         design = read_design(columns)
-        named: dict[str, Any] = {"trait": [settings.trait], "split": [settings.split], "by": settings.by}
-        named["repeat"] = [settings.repeat]
-        factors = {option: [columns.labels(name) for name in names if name] for option, names in named.items()}
+        named = {"trait": settings.trait, "split": settings.split, "repeat": settings.repeat}
+        labels = {option: [columns.labels(name)] if name else [] for option, name in named.items()}
+        labels["by"] = [columns.labels(name, is_needed=False) for name in settings.by]
         joined_on = settings.on and split_on(self.table, settings.on)[0]
         self.id_column = self.table.resolve(named_by) if (named_by := settings.id or joined_on) else None
         self.left_out, self.notes = columns.left_out, columns.notes
@@ -79,17 +80,23 @@ class Study:
             reasons = " ".join(each.sentence() for each in self.left_out)
             raise InputError(f"No rows are left to analyse. {reasons} Check the columns chosen.")
 
-        trait, part, self.groups, repeat = (Factor(labels, self.used, option) for option, labels in factors.items())
-        self.cells = partition(trait, part, self.groups, repeat)
+        trait, part, repeat, self.groups = (Factor(own, self.used, option) for option, own in labels.items())
+        self.training = _training(labels["split"], settings)
+        """The parts that the models were fitted on. Without a split, that may be all rows."""
+        self.cells = partition(trait, part, self.groups, repeat, self.training)
         self._parts: dict[str | None, list[str | None]] = {}
         for trait_name, part_name, group in self.cells:
             if group is None:
                 self._parts.setdefault(trait_name, []).append(part_name)
+        if settings.by and None in self.groups.names:
+            rows = count(int((self.groups.codes == self.groups.names.index(None)).sum()), "row")
+            self.notes.append(f"In the overall results, but in no group for lack of {quoted(settings.by)}: {rows}.")
         samples = [replace(sample, design=design) for sample in samples]
         if len(self.used) < len(self.table):
             samples = [sample.subset(self.used) for sample in samples]
         self._all_rows = [self._completed(sample) for sample in samples]
         self._samples: dict[Focus, AnySample] = {}
+        self._scales: dict[tuple[int, str | None], str] = {}
 
     def _read_samples(self, columns: Columns) -> list[AnySample]:
         """On every row of the table, usable or not, and as yet unweighted."""
@@ -141,13 +148,56 @@ class Study:
             assert isinstance(all_classes, CategoricalSample)
             return all_classes.as_binary(span)
         sample, rows = self._all_rows[focus.model], self.rows(focus)
-        if focus.group is not None and isinstance(sample, ContinuousSample):
-            sample = replace(sample, groups=None)
-        return sample if len(rows) == len(self.used) else sample.subset(rows)
+        if len(rows) < len(self.used):
+            sample = sample.subset(rows)
+        design = sample.design
+        if not self.settings.cluster and self._individuals is not None and recurs(self._individuals[rows]):
+            design = replace(design, clusters=np.unique(self._individuals[rows], return_inverse=True)[1])
+        if focus.repeat == ALL_REPEATS:
+            design = replace(design, counts=design.count / len(self.cells[focus.cell]))
+        if isinstance(sample, ContinuousSample):
+            prediction = Prediction(sample.predicted, self._scale(focus.model, focus.trait))
+            sample = replace(sample, prediction=prediction, groups=sample.groups if focus.group is None else None)
+        return sample if design is sample.design else replace(sample, design=design)
+
+    def _scale(self, model: int, trait: str | None) -> str:
+        """Of a measurement's predictions. All parts and groups of a trait share it."""
+        if (model, trait) not in self._scales:
+            sample = self._all_rows[model]
+            assert isinstance(sample, ContinuousSample)
+            rows = np.concatenate(
+                [self.rows(Focus(model, trait, part, repeat=ALL_REPEATS)) for part in self._parts[trait]]
+            )
+            observed = None if sample.outcome is None else sample.observed[rows]
+            stated = self.settings.for_model("scale", model)
+            self._scales[model, trait] = measurement_scale(self.models[model], stated, observed, sample.predicted[rows])
+        return self._scales[model, trait]
+
+    @cached_property
+    def _individuals(self) -> Ints | None:
+        if self.id_column is None:
+            return None
+        samples = (rows for cell, own in self.cells.items() if cell[2] is None for rows in own.values())
+        return recurring_ids(self.table, self.id_column, self.settings.missing, self.used, samples)
+
+    @property
+    def cluster_column(self) -> str | None:
+        return self.settings.cluster or (None if self._individuals is None else self.id_column)
+
+    def people(self, focus: Focus) -> float:
+        """Different individuals, in the repeat that has the fewest: what the five-person rule counts."""
+        if self._individuals is None:
+            return min(sample.design.n for sample in self.samples(Focus(0, *focus.cell)))
+        return min(len(np.unique(self._individuals[rows])) for rows in self.cells[focus.cell].values())
 
     def rows(self, focus: Focus) -> Ints:
         """Positions among the rows used."""
-        return list(self.cells[focus.cell].values())[focus.repeat]
+        repeats = list(self.cells[focus.cell].values())
+        return np.sort(np.concatenate(repeats)) if focus.repeat == ALL_REPEATS else repeats[focus.repeat]
+
+    def pooled(self, focus: Focus) -> AnySample:
+        """All repeats as one sample, in which each row counts for its share of an individual."""
+        return self.sample(replace(focus, repeat=ALL_REPEATS if len(self.cells[focus.cell]) > 1 else 0))
 
     def samples(self, focus: Focus) -> list[AnySample]:
         """One for each repeat."""
@@ -171,7 +221,7 @@ class Study:
         """What pages show until told otherwise: the test rows, where there is a split."""
         trait = trait or self.traits[0]
         parts = self.parts_of(trait)
-        return Focus(trait=trait, part=next((part for part in parts if not is_training(part)), parts[0]))
+        return Focus(trait=trait, part=next((part for part in parts if part not in self.training), parts[0]))
 
     @cached_property
     def targets(self) -> list[Target]:
@@ -193,28 +243,21 @@ class Study:
         return names_in(self.table, self.used[self.rows(focus)[positions]], self.id_column)
 
 
+def _training(split: list[Labels], settings: Settings) -> list[str | None]:
+    if not split:
+        return [None]
+    (labels,) = split
+    if settings.train is None:
+        return list(training_parts(labels.names))
+    if (code := labels.find(settings.train)) is None:
+        held = f"No row has '{settings.train}' in column '{settings.split}', which holds {quoted(labels.names)}. "
+        raise InputError(held + naming("Change {train}."))
+    return [labels.names[code]]
+
+
 def names_in(table: Table, rows: Ints, id_column: str | None) -> list[str]:
     lines = table.lines[rows]
     if id_column is None or not len(rows):
         return [f"row {line}" for line in lines]
     ids = table.take(rows).identifiers(id_column)
     return [ids.names[code] if code >= 0 else f"row {line}" for code, line in zip(ids.codes, lines, strict=True)]
-
-
-def read_design(columns: Columns) -> Design:
-    settings = columns.settings
-    counts = weights = clusters = None
-    if settings.count:
-        counts = columns.non_negative(settings.count, "a count")
-        columns.refuse(
-            counts % 1 > 0, settings.count, counts, naming("but a count is a whole number. For weights use {weight}.")
-        )
-        if np.nansum(counts) > _MOST_INDIVIDUALS:
-            raise InputError(f"The counts in '{settings.count}' add up to more than can be counted exactly.")
-        columns.leave_out(counts == 0, f"a count of 0 in '{settings.count}'", settings.count)
-    if settings.weight:
-        weights = columns.non_negative(settings.weight, "a weight")
-        columns.leave_out(weights == 0, f"a weight of 0 in '{settings.weight}'", settings.weight)
-    if settings.cluster:
-        clusters = columns.identifiers(settings.cluster).codes
-    return Design(len(columns.table), counts, weights, clusters)

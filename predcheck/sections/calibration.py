@@ -58,6 +58,7 @@ def _curve(view: View) -> Figure:
     "calibration",
     condition=kind_is("binary", "survival", "categorical"),
     per_class=True,
+    draws_one_repeat=True,
 )
 def curve(view: View) -> Iterator[Block]:
     if not view.prediction.is_probability:
@@ -98,11 +99,13 @@ def _updated_rows(view: View, update: Recalibration) -> Frame:
     "recalibration recalibration_curve recalibration_formula recalibrated",
     condition=lambda view: view.study.kind == "binary" and view.has("brier"),
     is_about=("recalibrate",),
+    draws_one_repeat=True,
 )
 def recalibrate(view: View) -> Iterator[Block]:
     settings, with_slope = view.settings, view.settings.recalibrate == "slope"
-    update = Recalibration.fit(view.binary, with_slope)
-    examples = view.prediction.probability.mean() * np.array([0.5, 1.0])
+    sample = view.binary.at_prevalence(view.option("prevalence"))
+    update = Recalibration.fit(sample, with_slope)
+    examples = sample.design.mean(view.prediction.probability).value * np.array([0.5, 1.0])
     examples = np.array([float(f"{risk:.1g}") for risk in examples]).clip(max=0.9)
     updated = special.expit(update.intercept + update.slope * special.logit(examples))
     changes = dict.fromkeys(
@@ -114,20 +117,18 @@ def recalibrate(view: View) -> Iterator[Block]:
     yield Download("recalibration_formula", "The formula's coefficients", frame([vars(update)]))
     if view.shows_individuals:
         yield Download("recalibrated", "Updated predictions", lambda: _updated_rows(view, update))
-    tested = view.in_background("Cross-validating the update", cross_validated, view.binary, with_slope, settings.seed)
+    tested = view.in_background("Cross-validating the update", cross_validated, sample, with_slope, settings.seed)
     if tested is None:
         yield STILL_COMPUTING
         return
-    samples = {"Original": view.binary, "Updated": tested}
+    samples = {"Original": sample, "Updated": tested}
     metrics = [CATALOGUE["binary", key] for key in _KEYS]
-    found = {
-        (m, label): m.estimate(sample, Given(), settings.level) for m in metrics for label, sample in samples.items()
-    }
+    found = {(m, label): m.estimate(each, Given(), settings.level) for m in metrics for label, each in samples.items()}
     rows = [[term(metric), *(cell(found[metric, label]) for label in samples)] for metric in metrics]
     data = frame({"predictions": label, "metric": m.key, **estimate_fields(each)} for (m, label), each in found.items())
     lines = [
-        calibration_line(label, sample.calibration_curve, look, None, view.min_per_mark)
-        for (label, sample), look in zip(samples.items(), (NEUTRAL, view.solid_look), strict=True)
+        calibration_line(label, each.calibration_curve, look, None, view.min_per_mark)
+        for (label, each), look in zip(samples.items(), (NEUTRAL, view.solid_look), strict=True)
     ]
     caption = f"Each row was updated by a fit to the other {FOLDS - 1} of {FOLDS} folds."
     table = Grid("recalibration", "Before and after, cross-validated", ["Metric", *samples], rows, data)

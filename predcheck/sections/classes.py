@@ -19,6 +19,7 @@ from predcheck.text.spreadsheet import as_frame
     InReports(20, "Classes"),
     "class_table each_class divergence most_divergent divergences",
     condition=kind_is("categorical"),
+    draws_one_repeat=True,
 )
 def classes(view: View) -> Iterator[Block]:
     sample, names = view.sample, view.study.classes

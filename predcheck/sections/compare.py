@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -9,22 +10,21 @@ import numpy as np
 from metrics import CATALOGUE, TOPICS, Estimate, Given, Metric, Undefined
 from metrics.continuous import ContinuousSample
 from predcheck.analysis.estimates import Request, are_ready, estimates
-from predcheck.analysis.notes import is_deviation_from_zero
 from predcheck.analysis.subject import requests_for
 from predcheck.figures import discrimination
 from predcheck.figures.calibration import calibration_chart, calibration_line
 from predcheck.figures.residuals import scatter_chart
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
-from predcheck.sections.decisions import DECISION_CAPTION, decision_curves, has_risks
+from predcheck.sections.decisions import DECISION_CAPTION, drawn_curves, has_risks
 from predcheck.sections.declaration import COMPARE, InReports, Tab, section
 from predcheck.sections.residuals import largest, rows_grid
-from predcheck.sections.selection import STARTING_TOP
-from predcheck.sections.summary import headline_keys
+from predcheck.sections.selection import STARTING_TOP, as_compared
+from predcheck.sections.summary import headline_keys, thresholds_in_use
 from predcheck.sections.threshold import current_threshold
 from predcheck.sections.view import STILL_COMPUTING, View, cell, estimate_fields, remarks, side_by_side, term
 from predcheck.text import wording
 
-_RANKING = ("auc", "harrell_c", "wolbers_c", "pearson", "lr_rho")
+_RANKING = ("auc", "harrell_c", "wolbers_c", "pearson_within", "pearson", "lr_rho")
 _ERROR = ("kl_divergence", "brier", "mse")
 
 
@@ -87,9 +87,9 @@ def _overlays(view: View) -> Iterator[Figure]:
             caption = "The nearer a curve keeps to the diagonal, the more its risks can be taken at face value."
             yield Figure("calibration_models", f"Calibration curves{at}", caption, calibration_chart(lines))
         with suppress(Undefined):
-            curves = list(zip((each.series for each in risks), decision_curves(risks), strict=True))
-            chart = discrimination.decision_chart(curves, None, bands=False)
-            yield Figure("decision_models", f"Decision curves{at}", DECISION_CAPTION, chart)
+            if curves := drawn_curves(risks):
+                chart = discrimination.decision_chart(curves, None, bands=False)
+                yield Figure("decision_models", f"Decision curves{at}", DECISION_CAPTION, chart)
 
 
 @section(
@@ -98,6 +98,7 @@ def _overlays(view: View) -> Iterator[Figure]:
     "models differences roc_models calibration_models decision_models",
     condition=lambda view: len(view.models) > 1,
     per_model=False,
+    draws_one_repeat=True,
 )
 def compare(view: View) -> Iterator[Block]:
     requests = [request for each in view.models for request in each.comparisons()]
@@ -105,10 +106,10 @@ def compare(view: View) -> Iterator[Block]:
         yield STILL_COMPUTING
         return
     found = dict(zip(requests, estimates(view.analysis, requests), strict=True))
-    for keys, role in ((_RANKING, "lead"), (_ERROR, "plain" if view.first_of(*_RANKING) else "lead")):
+    ranking = [key for key in _RANKING if key != "pearson_within" or view.within_groups]
+    for keys, role in ((ranking, "lead"), (list(_ERROR), "plain" if view.first_of(*ranking) else "lead")):
         for request in requests:
-            is_meaningful = keys is _RANKING or not is_deviation_from_zero(view.at(model=request.focus.model))
-            if request.metric.key == view.at(model=request.focus.model).first_of(*keys) and is_meaningful:
+            if request.metric.key == view.at(model=request.focus.model).first_of(*keys):
                 yield Text(_verdict(view, request, found[request]), role)
     if not requests:
         yield Text("Each model's risks are for another horizon, so they are shown side by side but not tested.", "lead")
@@ -119,13 +120,14 @@ def compare(view: View) -> Iterator[Block]:
     yield side_by_side("models", f"Each model, with {view.interval_name}s", "Model", views, shown[:5])
     figures = list(_overlays(view))
     yield from (Beside(figures[start : start + 2]) for start in range(0, len(figures), 2))
+    yield from thresholds_in_use(view)
     if requests:
         yield _differences(view, found)
 
 
 def _pair(reference: View, other: View) -> ContinuousSample:
     """One model's predictions as the outcome that the other predicts."""
-    return ContinuousSample(other.sample.design, reference.prediction.ranked, other.prediction)
+    return replace(as_compared(other), outcome=as_compared(reference).prediction.ranked, whole=None)
 
 
 @section(
@@ -134,6 +136,7 @@ def _pair(reference: View, other: View) -> ContinuousSample:
     "agreement model_scatter movers",
     condition=lambda view: len(view.models) > 1 and view.study.kind == "continuous",
     per_model=False,
+    draws_one_repeat=True,
 )
 def rankings(view: View) -> Iterator[Block]:
     settings, (reference, *others) = view.settings, view.models
@@ -147,10 +150,11 @@ def rankings(view: View) -> Iterator[Block]:
         )
     other = view if view.focus.model else others[0]
     *_, agreement, overlap = found[other.focus.model - 1]
+    within = " within groups" if view.within_groups else ""
     top = f"top {100 * (given.top or 0):g}%"
     yield Text(
-        f"'{other.name}' and '{reference.name}' share {wording.percent(overlap)} of their {top}, and their ranks "
-        f"correlate at {wording.value_of(agreement)}.",
+        f"'{other.name}' and '{reference.name}' share {wording.percent(overlap)} of their {top}{within}, and their "
+        f"ranks correlate at {wording.value_of(agreement)}.",
         "lead",
     )
     header = [
@@ -172,7 +176,9 @@ def rankings(view: View) -> Iterator[Block]:
     ]
     if view.shows_individuals:
         count = view.sample.design.count
-        ranks = {f"Rank by {each.name}": each.prediction.ranked.mid_ranks(count) for each in (reference, other)}
+        ranks = {
+            f"Rank by {each.name}": as_compared(each).prediction.ranked.mid_ranks(count) for each in (reference, other)
+        }
         ranks = {name: (rank if settings.lower_is_better else count.sum() - rank) + 0.5 for name, rank in ranks.items()}
         moves = np.abs(np.subtract(*ranks.values()))
         blocks.append(rows_grid(view, "movers", "Who moves most (rank 1 is best)", largest(moves), ranks))

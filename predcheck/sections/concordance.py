@@ -121,6 +121,7 @@ def _risk_groups(view: View) -> Iterator[Block]:
     InReports(40, "Concordance and risk groups", kind_is("survival")),
     "pairs risk_groups at_risk cumulative_incidence status_codes",
     condition=kind_is("binary", "survival"),
+    draws_one_repeat=True,
 )
 def c_index(view: View) -> Iterator[Block]:
     key = view.first_of("harrell_c", "wolbers_c", "auc") or ""
@@ -170,6 +171,7 @@ def _at_each_time(
     InReports(50, "Ranking over time"),
     "auc_over_time c_over_time still_followed",
     condition=kind_is("survival"),
+    draws_one_repeat=True,
 )
 def over_time(view: View) -> Iterator[Block]:
     sample, level = view.followed, view.settings.level

@@ -1,17 +1,16 @@
 """Whether acting on the predictions does good: decision curves, and two cuts that rule out and rule in."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
-from metrics import CATALOGUE, Given, Undefined
+from metrics import CATALOGUE
 from metrics.binary import BinarySample, Confusion, DecisionCurve, coarse_cuts, cuts, decision_curve, risk_grid
 from predcheck.analysis.notes import rule_sign
-from predcheck.figures.discrimination import avoided_chart, decision_chart
+from predcheck.figures.discrimination import Series, avoided_chart, decision_chart
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Text, frame
 from predcheck.sections.declaration import THRESHOLD, InReports, Tab, is_set, section
-from predcheck.sections.threshold import current_threshold
+from predcheck.sections.threshold import current_threshold, source_phrase
 from predcheck.sections.view import View, cell, estimate_fields, term
 from predcheck.text import wording
 
@@ -23,22 +22,36 @@ def has_risks(view: View) -> bool:
     return view.study.kind != "continuous" and view.is_yes_or_no and view.has("oe_ratio")
 
 
-def _curve(sample: BinarySample, highest_risk: float, rule: str, level: float, min_per_mark: int) -> DecisionCurve:
-    risks = risk_grid(highest_risk)
-    if min_per_mark > 1:
-        thresholds = sample.prediction.from_probability(risks)
-        risks = risks[np.isin(thresholds, coarse_cuts(sample, thresholds, rule, min_per_mark))]
-        if not len(risks):
-            raise Undefined("There are too few individuals to draw a decision curve without showing single ones.")
-    return decision_curve(sample, risks, rule, level)
+def _curve(view: View, highest_risk: float) -> DecisionCurve:
+    return view.recall(_whole_curve, view.population, highest_risk, view.settings.rule, view.settings.level)
 
 
-def decision_curves(views: list[View]) -> list[DecisionCurve]:
+def _whole_curve(sample: BinarySample, highest_risk: float, rule: str, level: float) -> DecisionCurve:
+    return decision_curve(sample, risk_grid(highest_risk), rule, level)
+
+
+def _highest_risk(views: list[View]) -> float:
+    return max(float(view.pooled.prediction.probability.max()) for view in views)
+
+
+def drawn_curves(views: list[View]) -> list[tuple[Series, DecisionCurve]]:
     """On one grid of risks, thinned for each model so that no step isolates individuals."""
-    highest, settings = max(float(view.prediction.probability.max()) for view in views), views[0].settings
-    return [
-        view.recall(_curve, view.binary, highest, settings.rule, settings.level, view.min_per_mark) for view in views
-    ]
+    drawn = []
+    for view in views:
+        curve, sample = _curve(view, _highest_risk(views)), view.population
+        if not view.shows_individuals:
+            thresholds = sample.prediction.from_probability(curve.risk)
+            kept = np.isin(thresholds, coarse_cuts(sample, thresholds, view.settings.rule, view.min_per_mark))
+            curve = DecisionCurve(**{name: values[kept] for name, values in vars(curve).items()})
+        if len(curve.risk):
+            drawn.append((Series(view.name, view.look if len(views) > 1 else view.solid_look, sample), curve))
+    return drawn
+
+
+def _worth(benefit: float) -> str:
+    if benefit < 0:
+        return "worse than treating no one"
+    return f"as good as finding {wording.per_100(benefit)} events per 100 with no false alarm"
 
 
 def _useful_sentence(name: str, curve: DecisionCurve) -> str:
@@ -59,34 +72,30 @@ def _useful_sentence(name: str, curve: DecisionCurve) -> str:
     per_class=True,
 )
 def decision(view: View) -> Iterator[Block]:
-    view.binary.require_both_classes()
-    series, settings = replace(view.series, look=view.solid_look), view.settings
-    (curve,) = decision_curves([view])
+    view.pooled.require_both_classes()
     threshold = current_threshold(view)
     risk = float(view.prediction.to_probability(threshold))
-    yield Text(_useful_sentence(view.name, curve), "lead")
-    benefit, avoided = (
-        CATALOGUE["binary", key].estimate(view.binary, Given(threshold, settings.rule), settings.level)
-        for key in ("net_benefit", "interventions_avoided")
-    )
+    yield Text(_useful_sentence(view.name, _curve(view, _highest_risk([view]))), "lead")
+    benefit, avoided = map(view.assuming(threshold=threshold).estimate, ("net_benefit", "interventions_avoided"))
     if benefit.value is not None and avoided.value is not None:
         yield Text(
             f"At the threshold, a risk of {wording.percent(risk)}, the net benefit is "
-            f"{wording.with_interval(benefit)}: as good as finding {wording.per_100(benefit.value)} events per 100 "
-            f"with no false alarm. Against treating everyone, it avoids a net {wording.per_100(avoided.value)} "
+            f"{wording.with_interval(benefit)}: {_worth(benefit.value)}."
+            f" Against treating everyone, it avoids a net {wording.per_100(avoided.value)} "
             "unnecessary interventions per 100."
         )
-    caption = f"Events found less weighted false alarms, with its {view.interval_name}. {DECISION_CAPTION}"
-    main = Figure("decision_curve", "Decision curve", caption, decision_chart([(series, curve)], risk, bands=True))
-    caption, chart = (
-        "Against treating everyone, after charging for the events missed.",
-        avoided_chart(series, curve, risk),
-    )
-    yield Beside([main, Figure("interventions_avoided", "Unnecessary interventions avoided", caption, chart)])
+    for series, curve in drawn_curves([view]):
+        caption = f"Events found less weighted false alarms, with its {view.interval_name}. {DECISION_CAPTION}"
+        main = Figure("decision_curve", "Decision curve", caption, decision_chart([(series, curve)], risk, bands=True))
+        caption, chart = (
+            "Against treating everyone, after charging for the events missed.",
+            avoided_chart(series, curve, risk),
+        )
+        yield Beside([main, Figure("interventions_avoided", "Unnecessary interventions avoided", caption, chart)])
 
 
 def _zones_sentence(view: View, out: float, into: float) -> str:
-    cleared, flagged = Confusion.along(view.binary, np.array([out, into]), view.settings.rule).flagged_share
+    cleared, flagged = Confusion.along(view.population, np.array([out, into]), view.settings.rule).flagged_share
     if flagged >= cleared:
         return "The two cuts leave no one between them: one threshold meets both requirements."
     return (
@@ -119,11 +128,11 @@ def rule_in_out(view: View) -> Iterator[Block]:
         return
     if len(chosen) == 2:
         yield Text(_zones_sentence(view, *chosen.values()), "lead")
-    metrics = [CATALOGUE["binary", key] for key in ("flagged_share", *cuts.CORRECTED[:4], "lr_positive", "lr_negative")]
+    predictive = ("ppv_at_prevalence", "npv_at_prevalence") if view.option("prevalence") else ("ppv", "npv")
+    keys = ("flagged_share", "sensitivity", "specificity", *predictive, "lr_positive", "lr_negative")
+    metrics = [CATALOGUE["binary", key] for key in keys]
     found = {
-        (metric, purpose): metric.estimate(view.binary, Given(at, settings.rule), settings.level)
-        for metric in metrics
-        for purpose, at in chosen.items()
+        (m, purpose): view.assuming(threshold=at).estimate(m.key) for m in metrics for purpose, at in chosen.items()
     }
     sign = rule_sign(view)
     rows: list[list[str]] = [["Flagged when", *(f"{sign} {wording.exact(at)}" for at in chosen.values())]]
@@ -135,7 +144,7 @@ def rule_in_out(view: View) -> Iterator[Block]:
     yield Grid("two_cuts", f"At each cut, with {view.interval_name}s", ["", *chosen], rows, frame(data))
     yield Text(
         "Those not flagged by the rule-out cut are ruled out; those flagged by the rule-in cut are ruled in. The cuts "
-        "were chosen on the data, so expect a little less in new data.",
+        f"were chosen on {source_phrase(view)}, so expect a little less elsewhere.",
         "aside",
     )
     yield view.cards(["partial_auc_sensitivity", "partial_auc_specificity"])

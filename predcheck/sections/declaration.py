@@ -10,6 +10,7 @@ from metrics import Undefined
 from predcheck.options.declaration import Option
 from predcheck.options.settings import OPTIONS
 from predcheck.sections.blocks import Block, Text
+from predcheck.sections.remarks import remarks
 from predcheck.sections.view import View
 
 SUMMARY, THRESHOLD, SELECTION, CALIBRATION = "Summary", "ROC and threshold", "Selection", "Calibration"
@@ -61,6 +62,7 @@ class Section:
     per_class: bool = False
     """Whether it shows one class of a categorical outcome at a time."""
     per_model: bool = True
+    draws_one_repeat: bool = False
 
     def focused(self, view: View) -> View:
         """On one class if the section is per class, and else on all."""
@@ -82,7 +84,8 @@ class Section:
                 blocks.extend(self.build(self.focused(view)))
         except Undefined as reason:
             blocks.append(Text(f"{'The rest' if blocks else 'This'} cannot be shown. {reason}", "doubt"))
-        return blocks
+        said = [Text(remark, "aside") for remark in remarks(self.focused(view), self.name, self.draws_one_repeat)]
+        return [*blocks[:1], *said, *blocks[1:]]
 
 
 DECLARED: list[Section] = []

@@ -73,6 +73,7 @@ def _auc_ceiling(view: View, prevalence: float) -> Figure:
     "risk_by_quantile auc_ceiling",
     condition=kind_is("binary"),
     is_about=("prevalence", "heritability", "heritability_scale"),
+    draws_one_repeat=True,
 )
 def liability(view: View) -> Iterator[Block]:
     settings = view.settings
@@ -92,7 +93,13 @@ def liability(view: View) -> Iterator[Block]:
     yield Beside([_risk_by_quantile(view)] + ([_auc_ceiling(view, settings.prevalence)] if settings.prevalence else []))
 
 
-@section(Tab(SUMMARY, 3, "LR method"), InReports(30, "LR method"), "lr", condition=lambda view: view.has("lr_bias"))
+@section(
+    Tab(SUMMARY, 3, "LR method"),
+    InReports(30, "LR method"),
+    "lr",
+    condition=lambda view: view.has("lr_bias"),
+    draws_one_repeat=True,
+)
 def lr_method(view: View) -> Iterator[Block]:
     yield view.headline("lr_dispersion")
     yield view.cards(LR_KEYS)

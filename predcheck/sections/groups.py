@@ -15,7 +15,7 @@ from predcheck.figures.calibration import calibration_chart, calibration_line
 from predcheck.figures.chart import GREY, Line, Look, Rule, group_look
 from predcheck.figures.forest import forest_chart
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
-from predcheck.sections.declaration import COMPARE, InReports, Tab, is_set, section
+from predcheck.sections.declaration import COMPARE, InReports, Tab, section
 from predcheck.sections.summary import headline_keys
 from predcheck.sections.view import STILL_COMPUTING, View, cell, estimates_of, side_by_side, term
 from predcheck.text import wording
@@ -27,7 +27,7 @@ _EVERYONE = "All together"
 def forest_metrics(view: View) -> dict[str, Metric]:
     """Those that each group has, the headline ones first."""
     inside = view.groups[0].metrics
-    return {key: inside[key] for key in (*headline_keys(view), *inside) if key in inside}
+    return {key: inside[key] for key in (*headline_keys(view.groups[0]), *inside) if key in inside}
 
 
 def _sized(view: View) -> str:
@@ -70,7 +70,7 @@ def _curves(view: View, groups: list[View]) -> Iterator[Figure]:
         with suppress(Undefined):
             if view.is_yes_or_no:
                 line = discrimination.roc_line(
-                    discrimination.Series(name, look, each.binary), view.min_per_mark, points=150
+                    discrimination.Series(name, look, each.pooled), view.min_per_mark, points=150
                 )
                 rocs.append(replace(line, width=1.4))
         with suppress(Undefined):
@@ -95,32 +95,38 @@ def _curves(view: View, groups: list[View]) -> Iterator[Figure]:
     Tab(COMPARE, 3, "Groups"),
     InReports(160, "Groups", lambda view: not groups_are_ids(view.settings)),
     "forest random_effects groups roc_groups calibration_groups",
-    condition=is_set("by"),
+    condition=lambda view: view.groups,
     is_about=("group_metric",),
+    draws_one_repeat=True,
 )
 def by_group(view: View) -> Iterator[Block]:
     view = view.at(group=None, repeat=0)
     every_group = view.groups
-    members = [each for each in every_group if each.size[0] >= view.min_per_mark]
+    members = [each for each in every_group if not each.is_withheld]
     choices = forest_metrics(view)
     metric = choices.get(view.settings.group_metric or "") or next(iter(choices.values()))
-    if not are_ready(view.analysis, requests_for([*every_group, view], [metric.key, *headline_keys(view), *LINKS])):
+    if not are_ready(
+        view.analysis, requests_for([*every_group, view], [metric.key, *headline_keys(every_group[0]), *LINKS])
+    ):
         yield STILL_COMPUTING
         return
     found = estimates_of([(each, metric.key) for each in (*members, view)])
     overall = found.pop((view, metric.key))
+    together = f"for all together it is {wording.value_of(overall)}"
+    if metric.key == "pearson" and view.within_groups:
+        together = f"within groups it averages {wording.value_of(view.estimate('pearson_within'))}"
     values = {each.focus.group: estimate.value for (each, _), estimate in found.items() if estimate.value is not None}
     if len(values) > 1:
         low, high = (pick(values, key=values.__getitem__) for pick in (min, max))
         yield Text(
             f"{metric.label} of '{view.name}' runs from {wording.number(values[low])} in '{low}' to "
-            f"{wording.number(values[high])} in '{high}'; for all together it is {wording.value_of(overall)}.",
+            f"{wording.number(values[high])} in '{high}'; {together}.",
             "lead",
         )
     if view.has("pearson_within"):
         if sentence := pooling_sentence(view):
             yield Text(sentence, "doubt")
-        yield view.cards(["pearson", "pearson_within"])
+        yield view.cards(["pearson_within", "pearson"])
 
     if small := len(every_group) - len(members):
         yield Text(
@@ -143,7 +149,7 @@ def by_group(view: View) -> Iterator[Block]:
     yield from (Text(f"No {metric.label} in {wording.quoted(names)}. {why}", "aside") for why, names in reasons.items())
     if summaries:
         yield _pooled_grid(view, summaries)
-    keys = list(dict.fromkeys([metric.key, *(key for key in headline_keys(view) if key in choices)]))[:5]
+    keys = list(dict.fromkeys([metric.key, *headline_keys(every_group[0])]))[:5]
     yield side_by_side("groups", "Each group", "Group", {_sized(each): each for each in (view, *members)}, keys)
     if figures := list(_curves(view, members)):
         yield Beside(figures)

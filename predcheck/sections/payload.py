@@ -7,6 +7,7 @@ import numpy as np
 
 from predcheck.figures.chart import Bars, Values
 from predcheck.sections.blocks import Term
+from predcheck.sections.view import View
 
 
 def json_numbers(values: Values, decimals: int | None = None) -> list[float | None]:
@@ -26,3 +27,9 @@ def bars_payload(layers: Sequence[Bars]) -> list[dict[str, Any]]:
         {"name": bars.name, "edges": json_numbers(bars.edges), "heights": json_numbers(bars.heights, 6)}
         for bars in layers
     ]
+
+
+def origin_payload(view: View) -> dict[str, Any]:
+    """`target` comes back with each choice, so that it changes the model and trait that were on screen."""
+    identity = repr((view.name, view.focus))
+    return {"identity": identity, "target": [view.focus.model, view.focus.trait], "colour": view.look.colour}

@@ -1,10 +1,12 @@
 """Where, and for whom, predictions miss."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from metrics import Floats, Ints
+from metrics import Floats, Ints, Prediction
+from predcheck.analysis.notes import scale_sentence
 from predcheck.figures import residuals as charts
 from predcheck.figures.calibration import binned_residual_chart
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Text, frame
@@ -38,47 +40,55 @@ def _worst_rows(view: View, observed: Floats, predicted: Floats) -> Grid:
     return rows_grid(view, "worst_rows", "The worst-predicted rows", largest(np.abs(columns["Residual"])), columns)
 
 
-def _measured(view: View) -> Iterator[Block]:
-    sample, look, min_per_mark = view.measured, view.solid_look, view.min_per_mark
-    parts = {key: view.estimate(key).value or 0.0 for key in _MSE_PARTS}
+def _typical_miss(view: View) -> Iterator[Block]:
+    """The lead, then the table of the parts of the MSE."""
+    parts = {key: view.estimate(key).value or 0.0 for key in _MSE_PARTS if view.has(key)}
     shares = {key: value / parts["mse"] if parts["mse"] else 0.0 for key, value in parts.items()}
+    change = "Shifting and rescaling" if view.has("mse_bias") else "Rescaling"
     yield Text(
-        f"'{view.name}' typically misses by {wording.value_of(view.estimate('rmse'))} (RMSE). Shifting and rescaling "
-        f"the predictions would remove {wording.percent(shares['mse_bias'] + shares['mse_slope'])} of the squared "
-        "error; the rest is scatter.",
+        f"'{view.name}' typically misses by {wording.value_of(view.estimate('rmse'))} (RMSE). {change} the predictions "
+        f"would remove {wording.percent(shares.get('mse_bias', 0) + shares['mse_slope'])} of the squared error; the "
+        "rest is scatter.",
         "lead",
     )
-    names, slope = view.names_of, wording.with_interval(view.estimate("slope"))
-    caption = f"A fitted line flatter than the line of equality means inflated predictions. Slope {slope}."
-    scatter = Figure(
-        "observed_predicted",
-        "Observed against predicted",
-        caption,
-        charts.scatter_chart(sample, look, names, min_per_mark),
-    )
-    caption = "A curve or a funnel here is a pattern that the model has missed."
-    yield Beside(
-        [
-            scatter,
-            Figure(
-                "residuals",
-                "Residuals against predicted",
-                caption,
-                charts.residual_chart(sample, look, names, min_per_mark),
-            ),
-        ]
-    )
-    caption, chart = (
-        "Centred on 0 if the predictions are unbiased.",
-        charts.residual_histogram(sample, look, min_per_mark),
-    )
-    spread = Figure("residual_distribution", "Distribution of residuals", caption, chart)
-    caption = "Points off the line at its ends are misses larger or smaller than a normal distribution gives."
-    yield Beside([spread, Figure("qq", "Q-Q plot", caption, charts.qq_chart(sample, look, min_per_mark))])
     rows = [[term(view.metrics[key]), wording.number(parts[key]), wording.percent(shares[key])] for key in parts]
     data = frame(((key, parts[key], shares[key]) for key in parts), ["metric", "value", "share"])
-    tables = [Grid("mse_parts", "The parts of the MSE", ["Part", "Size", "Share"], rows, data)]
-    yield Beside(tables + ([_worst_rows(view, sample.observed, sample.predicted)] if view.shows_individuals else []))
+    yield Grid("mse_parts", "The parts of the MSE", ["Part", "Size", "Share"], rows, data)
+
+
+def _measured(view: View) -> Iterator[Block]:
+    sample, look, names, min_per_mark = view.measured, view.solid_look, view.names_of, view.min_per_mark
+    fitted = sample
+    if view.prediction.scale != "measurement":
+        fitted = replace(sample, prediction=Prediction(sample.fitted, "measurement"))
+    slope = f"Slope {wording.with_interval(view.estimate('slope'))}."
+    tables: list[Block] = []
+    if view.has("rmse"):
+        lead, *tables = _typical_miss(view)
+        chart = charts.scatter_chart(fitted, look, names, min_per_mark)
+        slope = f"A fitted line flatter than the line of equality means inflated predictions. {slope}"
+    else:
+        explained = wording.percent(view.estimate("r2_correlation").value)
+        lead = Text(f"'{view.name}' accounts for {explained} of the variance of '{view.settings.outcome}'.", "lead")
+        chart = charts.scatter_chart(sample, look, names, min_per_mark, ("Score", "Observed"))
+        chart = replace(chart, layers=[layer for layer in chart.layers if layer.name != "Equal"])
+    yield lead
+    if said := scale_sentence(view):
+        yield Text(said, "aside")
+    scatter = Figure("observed_predicted", "Observed against predicted", slope, chart)
+    caption = "A curve or a funnel here is a pattern that the model has missed."
+    chart = charts.residual_chart(fitted, look, names, min_per_mark)
+    yield Beside([scatter, Figure("residuals", "Residuals against predicted", caption, chart)])
+    caption = "Centred on 0 if the predictions are unbiased."
+    spread = Figure(
+        "residual_distribution",
+        "Distribution of residuals",
+        caption,
+        charts.residual_histogram(fitted, look, min_per_mark),
+    )
+    caption = "Points off the line at its ends are misses larger or smaller than a normal distribution gives."
+    yield Beside([spread, Figure("qq", "Q-Q plot", caption, charts.qq_chart(fitted, look, min_per_mark))])
+    yield Beside([*tables, _worst_rows(view, sample.observed, sample.fitted)] if view.shows_individuals else tables)
 
 
 def _binned(view: View) -> Iterator[Block]:
@@ -93,7 +103,7 @@ def _binned(view: View) -> Iterator[Block]:
         f"Groups of rising risk, with {view.interval_name}s. Points below 0 mean risks that are too high. If the risks "
         "are right, nearly all bars cross 0."
     )
-    chart = binned_residual_chart(view.sample, view.solid_look, view.settings.level, view.min_per_mark)
+    chart = binned_residual_chart(view.risks, view.solid_look, view.settings.level, view.min_per_mark)
     yield Figure("binned_residuals", "Residuals by risk group", caption, chart)
     if view.study.kind == "binary" and view.shows_individuals:
         yield _worst_rows(view, view.binary.observed, view.prediction.probability)
@@ -103,7 +113,8 @@ def _binned(view: View) -> Iterator[Block]:
     Tab(RESIDUALS, 1, "Residuals"),
     InReports(60, "Residuals", kind_is("continuous")),
     "observed_predicted residuals residual_distribution qq mse_parts worst_rows binned_residuals",
-    condition=lambda view: view.has("bias"),
+    condition=lambda view: view.first_of("bias", "pearson"),
+    draws_one_repeat=True,
 )
 def errors(view: View) -> Iterator[Block]:
     return _measured(view) if view.study.kind == "continuous" else _binned(view)

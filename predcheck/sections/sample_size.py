@@ -48,7 +48,9 @@ def _chance(view: View, observed: float) -> Iterator[Block]:
         f"20 more than {wording.number(upper)}.",
         "lead",
     )
-    clusters = " Rows were drawn independently; within clusters, chance may give more." if view.settings.cluster else ""
+    clusters = (
+        " Rows were drawn independently; within clusters, chance may give more." if view.study.cluster_column else ""
+    )
     yield Text(f"From {SIMULATIONS} samples whose outcomes were drawn from the predicted risks.{clusters}", "aside")
 
 

@@ -2,34 +2,39 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
-from metrics import Floats, InputError, Ints
-from metrics.continuous import Selection, places
+from metrics import Floats, InputError, Prediction, Ranked, Undefined
+from metrics.continuous import ContinuousSample, Selection, places
+from predcheck.analysis import candidates, repeats
 from predcheck.analysis.notes import pooling_sentence
 from predcheck.figures.binning import group_means, representatives
-from predcheck.figures.chart import Rule
+from predcheck.figures.chart import Line, Rule
 from predcheck.figures.residuals import scatter_chart
-from predcheck.samples.study import names_in
 from predcheck.sections.blocks import Block, Download, Explorer, Figure, Text
 from predcheck.sections.declaration import SELECTION, InReports, Tab, section
-from predcheck.sections.payload import json_numbers, term_payload
+from predcheck.sections.payload import json_numbers, origin_payload, term_payload
 from predcheck.sections.view import View, term
 from predcheck.text import wording
+from predcheck.text.messages import naming
 from predcheck.text.spreadsheet import Frame, as_frame
 
 STARTING_TOP = 0.1
 _KEYS = ("coincidence", "selection_differential", "selection_efficiency")
 
 
-def with_top(view: View) -> View:
-    """The view with the user's fraction, or with the one that the slider starts at."""
-    if view.settings.top is not None:
-        return view
-    return replace(view, analysis=view.analysis.changed(top=STARTING_TOP))
+def as_compared(view: View) -> ContinuousSample:
+    """The rows as they compete: within groups, as deviations from their group's means."""
+    sample = view.measured
+    if not view.within_groups:
+        return replace(sample, groups=None) if view.settings.by else sample
+    within = sample.moments_within
+    return replace(
+        sample, outcome=Ranked(within.observed), prediction=Prediction(within.predicted, view.prediction.scale)
+    )
 
 
 def _fractions(view: View, top: float) -> list[float]:
@@ -48,22 +53,35 @@ def _boundaries(view: View, values: Floats) -> Floats:
     """A boundary is one individual's value, so it is blurred to two digits of the spread where those are hidden."""
     if view.shows_individuals:
         return values
-    spread = min(view.measured.moments.predicted_variance.value, view.measured.moments.observed_variance.value) ** 0.5
+    moments = view.measured.moments
+    spread = min(moments.predicted_variance.value, moments.observed_variance.value) ** 0.5
     return values.round(1 - int(np.floor(np.log10(spread or 1))))
 
 
+def _selection(view: View, fractions: list[float]) -> Selection:
+    return Selection(view.measured, fractions, view.settings.lower_is_better, view.settings.across_groups)
+
+
 def _columns(view: View, fractions: list[float]) -> dict[str, Floats]:
-    selection = Selection(view.measured, fractions, view.settings.lower_is_better, across_groups=True)
-    return {
-        "places": selection.places.astype(float),
-        "predicted_boundary": _boundaries(view, selection.picked.boundaries),
-        "observed_boundary": _boundaries(view, selection.truly_best.boundaries),
-        "coincidence": selection.coincidence,
-        "chance": selection.chance,
-        "selection_differential": selection.differential,
-        "expected_differential": selection.expected_differential,
-        "selection_efficiency": selection.efficiency,
-    }
+    def of_one(selection: Selection) -> dict[str, Floats]:
+        return {
+            "places": selection.places.astype(float),
+            "predicted_boundary": selection.picked.boundaries,
+            "observed_boundary": selection.truly_best.boundaries,
+            "coincidence": selection.coincidence,
+            "chance": selection.chance,
+            "selection_differential": selection.differential,
+            "expected_differential": selection.expected_differential,
+            "selection_efficiency": selection.efficiency,
+        }
+
+    columns = repeats.mean_columns([of_one(_selection(each, fractions)) for each in view.repeats])
+    for key in ("predicted_boundary", "observed_boundary"):
+        if view.within_groups:
+            del columns[key]
+        else:
+            columns[key] = _boundaries(view, columns[key])
+    return columns
 
 
 def _all_fractions(view: View, top: float) -> Frame:
@@ -71,80 +89,80 @@ def _all_fractions(view: View, top: float) -> Frame:
     return as_frame({"fraction": fractions, **_columns(view, fractions)})
 
 
-def _payload(view: View, top: float) -> dict[str, Any]:
-    sample, fractions = view.measured, _fractions(view, top)
+def _points(view: View, fractions: list[float]) -> dict[str, Any]:
+    sample = as_compared(view)
     if view.shows_individuals:
         rows = representatives(sample.predicted, sample.observed)
-        points = sample.predicted[rows], sample.observed[rows]
+        x, y = sample.predicted[rows], sample.observed[rows]
     else:
-        points = group_means(sample.predicted, sample.observed, sample.design, view.min_per_mark)
+        x, y = group_means(sample.predicted, sample.observed, sample.design, view.min_per_mark)
+    points = {"x": json_numbers(x), "y": json_numbers(y)}
+    if not view.within_groups:
+        return points
+    if view.shows_individuals:
+        first = _selection(view, fractions).selected_from[rows]
+    else:
+        # A mean of several individuals is coloured by the share of all who are ahead of it.
+        ahead = np.searchsorted(np.sort(sample.predicted), x) / sample.design.rows
+        first = np.searchsorted(fractions, ahead if view.settings.lower_is_better else 1 - ahead)
+    return points | {"withinGroups": True, "selectedFrom": first.tolist()}
+
+
+def _axis_names(view: View) -> tuple[str, str]:
+    less = " − group mean" if view.within_groups else ""
+    return view.name + less, f"{view.settings.outcome}{less}"
+
+
+def _payload(view: View, top: float) -> dict[str, Any]:
+    fractions, (model, outcome) = _fractions(view, top), _axis_names(view)
     return {
         "type": "selection",
-        "identity": repr((view.name, view.focus)),
-        "model": view.name,
-        "outcome": view.settings.outcome,
-        "colour": view.look.colour,
+        **origin_payload(view),
+        "model": model,
+        "outcome": outcome,
         "lowerIsBetter": view.settings.lower_is_better,
-        "n": sample.design.n,
+        "n": view.size[0],
         "values": fractions,
         "index": fractions.index(top),
-        "x": json_numbers(points[0]),
-        "y": json_numbers(points[1]),
+        **_points(view, fractions),
         "columns": {key: json_numbers(values) for key, values in _columns(view, fractions).items()},
         "terms": {key: term_payload(term(view.metrics[key])) for key in _KEYS},
     }
 
 
-def _unphenotyped(view: View) -> tuple[Ints, Floats]:
-    """The rows of `Loaded.candidates` that have a prediction but no outcome, and those predictions."""
-    table, settings = view.study.loaded.candidates, view.settings
-    predicted, observed = (
-        table.numbers(name or "", settings.missing, settings.keep).values for name in (view.name, settings.outcome)
+def _at_fraction(view: View, top: float) -> list[Block]:
+    at = {key: float(values[0]) for key, values in _columns(view, [top]).items()}
+    direction = "lowest" if view.settings.lower_is_better else "highest"
+    where = " in each group" if view.within_groups else ""
+    promise = at["expected_differential"]
+    promised = f", where the predictions promise {wording.number(promise)}" if np.isfinite(promise) else ""
+    lead = (
+        f"Selecting the {100 * top:g}% with the {direction} '{view.name}'{where} ({wording.whole(at['places'])} of "
+        f"{wording.whole(view.size[0])}) finds {wording.percent(at['coincidence'])} of the truly best; chance would "
+        f"find {wording.percent(at['chance'])}. The selection differential is "
+        f"{wording.number(at['selection_differential'])}{promised}."
     )
-    wanted = np.isnan(observed) & ~np.isnan(predicted)
-    if settings.trait:
-        traits = table.labels(settings.trait)
-        wanted &= (traits.codes == traits.find(view.focus.trait or "")) | (traits.codes < 0)
-    if view.focus.group is not None:
-        labels = [table.labels(name) for name in settings.by]
-        rows = np.flatnonzero(wanted)
-        wanted[rows] = [
-            " / ".join(each.names[each.codes[row]] if each.codes[row] >= 0 else "" for each in labels)
-            == view.focus.group
-            for row in rows
-        ]
-    return np.flatnonzero(wanted), predicted[wanted]
+    chart = scatter_chart(as_compared(view), view.solid_look, view.names_of, view.min_per_mark, _axis_names(view))
+    layers = [layer for layer in chart.layers if not isinstance(layer, Line)]
+    caption = "Each group selects its own best, so values are measured from their group's mean."
+    if not view.within_groups:
+        layers += [Rule("Edge of selection", x=at["predicted_boundary"]), Rule(y=at["observed_boundary"])]
+        caption = "The upright line is the edge of those selected; the level line, of those whose outcomes are best."
+    return [Text(lead, "lead"), Figure("selection", "Who is selected", caption, replace(chart, layers=layers))]
 
 
-def selected_rows(view: View) -> Frame:
-    """Best first. An ID on several rows is one individual, ranked by its mean prediction."""
-    sample, settings = view.measured, view.settings
-    rows = as_frame(
-        {"id": view.names_of(np.arange(sample.design.rows)), "predicted": sample.predicted, "observed": sample.observed}
-    )
-    if settings.with_candidates:
-        import pandas as pd
-
-        candidates, predicted = _unphenotyped(view)
-        ids = names_in(view.study.loaded.candidates, candidates, view.study.id_column)
-        rows = pd.concat(
-            [rows, pd.DataFrame({"id": pd.array(ids, dtype="str"), "predicted": predicted, "observed": np.nan})]
-        )
-    individuals = rows.groupby("id", sort=False, as_index=False).agg(
-        predicted=("predicted", "mean"), observed=("observed", "mean"), records=("observed", "count")
-    )
-    rank = individuals["predicted"].rank(method="min", ascending=settings.lower_is_better).astype(int)
-    size = places(settings.top or STARTING_TOP, len(individuals))
-    chosen = individuals.assign(rank=rank)[rank <= size].sort_values("rank", kind="stable", ignore_index=True)
-    return chosen.assign(tied_for_last_places=(chosen["rank"] == chosen["rank"].max()) & (len(chosen) > size))
-
-
-def candidate_count(view: View) -> int:
-    try:
-        return len(_unphenotyped(view)[0])
-    except InputError:
-        # A fault in rows that the analysis does not use is reported when those rows are asked for.
-        return 0
+def _list(view: View, top: float) -> Iterator[Block]:
+    study, settings = view.study, view.settings
+    candidates.require_ids(study, view.focus)
+    unphenotyped = view.recall(candidates.pool, study, view.focus).without_phenotype
+    choices = top, settings.lower_is_better, settings.with_candidates, view.within_groups
+    yield Download("selected", "Selected IDs", partial(candidates.selected, study, view.focus, *choices))
+    if unphenotyped:
+        verb = "compete for places in the list." if settings.with_candidates else naming("need {with_candidates}.")
+        yield Text(f"Candidates with a prediction but no phenotype ({unphenotyped:,}) " + verb, "aside")
+    if not view.within_groups and study.people(view.focus) < view.size[0]:
+        ids = wording.whole(study.people(view.focus))
+        yield Text(f"The plot counts rows. The list ranks the {ids} IDs by their mean prediction.", "aside")
 
 
 @section(
@@ -152,37 +170,18 @@ def candidate_count(view: View) -> int:
     InReports(70, "Selection"),
     "selection selected selection_curve",
     condition=lambda view: view.has("pearson"),
+    draws_one_repeat=True,
 )
 def select(view: View) -> Iterator[Block]:
-    view = with_top(view)
-    sample, settings, top = view.measured, view.settings, view.settings.top or STARTING_TOP
-    picked = Selection(sample, [top], settings.lower_is_better, across_groups=True)
-    chart = scatter_chart(sample, view.solid_look, view.names_of, view.min_per_mark)
-    edges = [_boundaries(view, best.boundaries)[0] for best in (picked.picked, picked.truly_best)]
-    chart = replace(chart, layers=[*chart.layers[:-2], Rule("Edge of selection", x=edges[0]), Rule(y=edges[1])])
-    direction = "lowest" if settings.lower_is_better else "highest"
-    lead = Text(
-        f"Selecting the {100 * top:g}% with the {direction} '{view.name}' ({wording.whole(float(picked.places[0]))} of "
-        f"{wording.whole(sample.design.n)}) finds {wording.percent(picked.coincidence[0])} of the truly best; chance "
-        f"would find {wording.percent(picked.chance[0])}. The selection differential is "
-        f"{wording.number(picked.differential[0])}, where the predictions promise "
-        f"{wording.number(picked.expected_differential[0])}.",
-        "lead",
-    )
-    caption = "The upright line is the edge of those selected; the level line, of those whose outcomes are best."
-    yield Explorer(cache(lambda: _payload(view, top)), [lead, Figure("selection", "Who is selected", caption, chart)])
+    top = view.settings.top or STARTING_TOP
+    view = view.assuming(top=top)
+    yield Explorer(cache(lambda: _payload(view, top)), _at_fraction(view, top))
     yield Download("selection_curve", "Table of all fractions", lambda: _all_fractions(view, top))
     if sentence := pooling_sentence(view):
-        yield Text(f"{sentence} Selection across groups is flattered in the same way: look at one group.", "doubt")
+        yield Text(f"{sentence} Selection across groups is flattered in the same way.", "doubt")
     if view.shows_individuals:
-        yield Download("selected", "Selected IDs", lambda: selected_rows(view))
-        if candidates := candidate_count(view):
-            verb = "compete for places in the list" if settings.with_candidates else "can be included in the list"
-            yield Text(f"Candidates with a prediction but no phenotype ({candidates:,}) {verb}.", "aside")
-        if settings.id and settings.id == settings.cluster:
-            yield Text(
-                f"The plot counts rows. The list holds the best {100 * top:g}% of the "
-                f"{wording.whole(sample.design.units)} IDs, by their mean prediction.",
-                "aside",
-            )
+        try:
+            yield from _list(view, top)
+        except (InputError, Undefined) as reason:
+            yield Text("There is no list of those selected. " + reason.args[0], "doubt")
     yield view.cards(_KEYS)

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from metrics import TOPICS
 from metrics.binary import CELLS
 from predcheck.analysis.estimates import are_ready
-from predcheck.analysis.notes import doubts, is_deviation_from_zero, pooling_sentence, rule_sentence
+from predcheck.analysis.notes import doubts, rule_sentence, scale_sentence
 from predcheck.analysis.subject import requests_for
-from predcheck.samples.strata import is_training
 from predcheck.sections.blocks import Block, Grid, Text, frame
 from predcheck.sections.calibration import calibration_faults
 from predcheck.sections.declaration import SUMMARY, InReports, Tab, section
@@ -17,28 +16,35 @@ from predcheck.text import wording
 _HEADLINES = {
     "binary": ("auc", "oe_ratio", "calibration_slope", "scaled_brier", "or_per_sd", "r2_liability", "event_rate"),
     "survival": ("harrell_c", "wolbers_c", "auc", "oe_ratio", "calibration_slope", "observed_risk"),
-    "continuous": ("pearson", "pearson_within", "genetic_accuracy", "slope", "rmse", "bias", "r2"),
+    "continuous": ("pearson", "genetic_accuracy", "slope", "rmse", "bias", "r2", "r2_correlation", "spearman"),
     "categorical": ("auc", "accuracy", "kl_divergence", "rps", "brier"),
 }
+_WITHIN_GROUPS = ("pearson_within", "genetic_accuracy", "slope_within", "rmse", "bias")
 LR_KEYS = ("lr_bias", "lr_dispersion", "lr_rho", "lr_accuracy")
 
 
 def headline_keys(view: View) -> list[str]:
-    keys = [key for key in _HEADLINES[view.sample.kind] if view.has(key)]
-    if is_deviation_from_zero(view):
-        keys = [key for key in keys if key not in ("rmse", "bias", "r2")] + ["spearman"]
-    if pooling_sentence(view):
-        # The pooled correlation is then not the answer, and an accuracy made from it would mislead.
-        keys = ["pearson_within", *(key for key in keys if key not in ("pearson_within", "genetic_accuracy"))]
-    return keys[:5] or [key for key in LR_KEYS if view.has(key)]
+    # Differences between groups would flatter a pooled correlation, slope and R².
+    wanted = _WITHIN_GROUPS if view.within_groups else _HEADLINES[view.sample.kind]
+    return [key for key in wanted if view.has(key)][:5] or [key for key in LR_KEYS if view.has(key)]
+
+
+def thresholds_in_use(view: View) -> Iterator[Text]:
+    thresholds = {each: each.given.threshold for each in view.models}
+    if rules := [rule_sentence(each, at) for each, at in thresholds.items() if at is not None]:
+        lacking = [f"'{each.name}' has no threshold." for each, at in thresholds.items() if at is None]
+        yield Text(" ".join([*rules, *lacking]), "aside")
 
 
 def sample_phrase(view: View) -> str:
     """Such as "686 individuals, 299 with the event by time 5"."""
     n, events = view.size
     by = f" by time {view.horizon:g}" if view.horizon else ""
-    noun = "rows" if view.settings.cluster else "individuals"
-    return f"{wording.whole(n)} {noun}" + ("" if events is None else f", {wording.whole(events)} with the event{by}")
+    noun = "rows" if view.sample.design.clusters is not None else "individuals"
+    part = "" if view.focus.part is None else f" of the part '{view.focus.part}'"
+    return f"{wording.whole(n)} {noun}{part}" + (
+        "" if events is None else f", {wording.whole(events)} with the event{by}"
+    )
 
 
 def _full_table(view: View) -> Grid:
@@ -70,13 +76,17 @@ def training_and_test(view: View) -> Iterator[Block]:
         fitted = each.option("parameters")
         for part in parts:
             at = each.at(part=part, group=None, repeat=0)
-            freedom = f", {fitted} degrees of freedom" if fitted and is_training(part) else ""
-            views[f"{each.name}: {part} ({wording.whole(at.size[0])} rows{freedom})"] = at
+            freedom = f", {fitted} degrees of freedom" if fitted and part in view.study.training else ""
+            views[f"{each.name}: {part} (n = {wording.whole(at.size[0])}{freedom})"] = at
     keys = ["residual_sd", "rmse", "r2", "pearson"] if view.has("rmse") else headline_keys(view)[:4]
-    yield side_by_side("parts", "Training against test", "Model and part", views, keys)
-    yield Text(
-        "Results on training rows flatter a model, the more so the more it has fitted. Go by the test rows.", "aside"
+    yield side_by_side(
+        "parts", "Training against test" if view.study.training else "Each part", "Model and part", views, keys
     )
+    if view.study.training:
+        yield Text(
+            "Results on training rows flatter a model, the more so the more it has fitted. Go by the test rows.",
+            "aside",
+        )
 
 
 def _traits(view: View) -> Grid:
@@ -96,6 +106,13 @@ def summary(view: View) -> Iterator[Block]:
     if not are_ready(view.analysis, requests_for(view.models)):
         yield STILL_COMPUTING
         return
+    if view.within_groups:
+        yield Text(
+            f"Accuracy and selection are measured within the groups of {wording.quoted(view.settings.by)}. The pooled "
+            f"correlation, {wording.value_of(view.estimate('pearson'))}, also counts the differences between them.",
+            "aside",
+        )
+    yield from (Text(said, "aside") for said in map(scale_sentence, view.models) if said)
     yield from (Text(doubt, "doubt") for doubt in doubts(view))
     if view.study.kind == "survival" and view.horizon is None:
         yield Text(
@@ -106,6 +123,4 @@ def summary(view: View) -> Iterator[Block]:
     if view.settings.trait:
         yield _traits(view)
     yield _full_table(view)
-    thresholds = [(each, each.given.threshold) for each in view.models]
-    if rules := [rule_sentence(each, at) for each, at in thresholds if at is not None]:
-        yield Text(" ".join(rules), "aside")
+    yield from thresholds_in_use(view)

@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from metrics import CATALOGUE, Given, quantiles
+from metrics import CATALOGUE, Floats, Given, quantiles
 from metrics.binary import CELLS, RATES, Confusion, cuts, operating_points, per_thousand
+from predcheck.analysis import repeats
 from predcheck.analysis.notes import rule_sentence, rule_sign
-from predcheck.analysis.thresholds import cut_source, optimism_of_cut
+from predcheck.analysis.thresholds import cut_source, optimism
 from predcheck.figures import discrimination
 from predcheck.figures.chart import GREY, Look, Points
-from predcheck.figures.discrimination import WITH_EVENT, WITHOUT_EVENT, visible_cuts
+from predcheck.figures.discrimination import WITH_EVENT, WITHOUT_EVENT, Series, visible_cuts
 from predcheck.sections.blocks import Beside, Block, Download, Explorer, Figure, Grid, Term, Text, frame
 from predcheck.sections.declaration import THRESHOLD, InReports, Tab, kind_is, section
-from predcheck.sections.payload import bars_payload, json_numbers, term_payload
+from predcheck.sections.payload import bars_payload, json_numbers, origin_payload, term_payload
 from predcheck.sections.view import STILL_COMPUTING, View, cell, estimate_fields, term
 from predcheck.text import wording
 from predcheck.text.spreadsheet import Frame, as_frame
@@ -39,13 +40,20 @@ def event_phrase(view: View) -> str:
     return f"'{view.settings.outcome}' = '{view.study.event}'" + (f" by time {view.horizon:g}" if view.horizon else "")
 
 
+def source_phrase(view: View) -> str:
+    """The rows on which a cut is chosen, which may be more, or other, than those in view."""
+    part = cut_source(view.study, view.focus).part
+    rows = f"the '{part}' rows" if part else "these data"
+    return rows if view.focus.group is None else f"{rows if part else 'the rows'} of all groups together"
+
+
 def threshold_origin(view: View) -> str:
     """Whether the threshold was given beforehand or chosen on these data."""
-    settings = view.settings
     if view.given.threshold is None:
-        return "No threshold has been chosen; the one shown flags as many as have the event."
+        among = "the population" if view.option("prevalence") else source_phrase(view)
+        return f"No threshold has been chosen; the one shown flags as many as have the event in {among}."
     if not (goal := view.goal):
-        if settings.threshold_explored:
+        if view.settings.threshold_explored:
             return "The threshold was chosen after seeing these data, so its performance may be optimistic."
         return "The threshold was given beforehand."
     if not goal.uses_outcomes(view.binary):
@@ -55,33 +63,37 @@ def threshold_origin(view: View) -> str:
         "youden": "maximise Youden's index",
         "cost": f"minimise the cost when a miss counts as {goal.value:g} false alarms",
     }.get(goal.name, f"reach a {goal.name} of {100 * goal.value:g}%")
-    part = cut_source(view.study, view.focus).part
-    rows = f"the '{part}' rows" if part else "these data"
-    return f"The threshold was chosen on {rows}, to {aim}."
+    there = "" if cut_source(view.study, view.focus).cell == view.focus.cell else " there"
+    return f"The threshold was chosen on {source_phrase(view)}, to {aim}{there}."
+
+
+def _operating_points(view: View, thresholds: Floats, exact_at: float | None) -> dict[str, Floats]:
+    choices = view.settings.rule, view.settings.level, view.option("prevalence"), exact_at
+    points = repeats.mean_columns([operating_points(each.binary, thresholds, *choices) for each in view.repeats])
+    return points | {"threshold": thresholds, "exact": np.floor(points["exact"])}
 
 
 def _payload(view: View, threshold: float) -> dict[str, Any]:
-    sample, settings = view.binary, view.settings
+    sample, settings = view.pooled, view.settings
     thresholds = visible_cuts(sample, settings.rule, view.min_per_mark, threshold)
-    points = operating_points(sample, thresholds, settings.rule, settings.level, settings.prevalence, threshold)
-    picture = per_thousand(Confusion.along(sample, thresholds, settings.rule))
+    points = _operating_points(view, thresholds, threshold)
+    picture = per_thousand(Confusion.along(view.population, thresholds, settings.rule))
     shown = {
         key: json_numbers(values, 4 if key in CELLS else 6) for key, values in points.items() if key != "threshold"
     }
     keys = (*CELLS, *_SHOWN, *_IN_POPULATION, "event_rate", "auc")
     return {
         "type": "threshold",
-        "identity": repr((view.name, view.focus)),
+        **origin_payload(view),
         "model": view.name,
-        "colour": view.look.colour,
         "sign": rule_sign(view),
         "isShare": sample.prediction.scale in ("probability", "survival"),
         "event": event_phrase(view),
         "intervalName": view.interval_name,
         "auc": wording.with_interval(view.estimate("auc")),
         "eventRate": float(sample.event_rate.value),
-        "prevalence": settings.prevalence,
-        "cut": settings.cut,
+        "prevalence": view.option("prevalence"),
+        "cut": view.option("cut"),
         "values": thresholds.tolist(),
         "index": int(np.searchsorted(thresholds, threshold)),
         "columns": shown | {f"{key}_per_1000": json_numbers(values, 0) for key, values in picture.items()},
@@ -91,34 +103,23 @@ def _payload(view: View, threshold: float) -> dict[str, Any]:
 
 
 def _at_threshold(view: View, threshold: float) -> Iterator[Block]:
-    sample, settings = view.binary, view.settings
-    given = Given(threshold, settings.rule, prevalence=settings.prevalence)
-    keys = (*CELLS, *_SHOWN, *(_IN_POPULATION if settings.prevalence else ()))
-    found = {key: CATALOGUE["binary", key].estimate(sample, given, settings.level) for key in keys}
-    found_share = wording.percent(found["sensitivity"].value)
-    tp, fp, fn, tn = (wording.whole(found[key].value) for key in CELLS)
+    view, rule = view.assuming(threshold=threshold), view.settings.rule
+    found = {key: view.estimate(key) for key in (*CELLS, *_SHOWN, *_IN_POPULATION) if view.has(key)}
     yield Text(
-        f"{rule_sentence(view, threshold)} That finds {found_share}"
-        f" of those with the event, and flags {wording.percent(found['type1_error'].value)} of those without.",
+        f"{rule_sentence(view, threshold)} That finds {wording.percent(found['sensitivity'].value)} of those with the "
+        f"event, and flags {wording.percent(found['type1_error'].value)} of those without.",
         "lead",
     )
     data = frame({"metric": key, "threshold": threshold, **estimate_fields(each)} for key, each in found.items())
-    yield Grid(
-        "confusion",
-        "Confusion table",
-        ["", WITH_EVENT, WITHOUT_EVENT],
-        [["Flagged", tp, fp], ["Not flagged", fn, tn]],
-        data,
-    )
-    rates: list[list[str]] = [[term(CATALOGUE["binary", key]), cell(found[key])] for key in keys[len(CELLS) :]]
+    tp, fp, fn, tn = (wording.whole(found[key].value) for key in CELLS)
+    cells = [["Flagged", tp, fp], ["Not flagged", fn, tn]]
+    yield Grid("confusion", "Confusion table", ["", WITH_EVENT, WITHOUT_EVENT], cells, data)
+    rates: list[list[str]] = [[term(CATALOGUE["binary", key]), cell(found[key])] for key in found if key not in CELLS]
     yield Grid("rates", "At this threshold", ["Metric", f"Value ({view.interval_name})"], rates, data)
-
     series = replace(view.series, look=view.solid_look)
     at = [found[key].value or 0.0 for key in ("type1_error", "sensitivity")]
     marker = Points(f"Threshold {wording.exact(threshold)}", at[:1], at[1:], Look(GREY, marker="diamond"), size=12)
-    roc = discrimination.roc_chart(
-        [discrimination.roc_line(series, view.min_per_mark, threshold, settings.rule), marker]
-    )
+    roc = discrimination.roc_chart([discrimination.roc_line(series, view.min_per_mark, threshold, rule), marker])
     caption = f"Each point is one threshold. AUC {wording.with_interval(view.estimate('auc'))}."
     spread = discrimination.distribution_chart(series, threshold, view.min_per_mark)
     overlap = Figure(
@@ -127,33 +128,37 @@ def _at_threshold(view: View, threshold: float) -> Iterator[Block]:
     yield Beside([Figure("roc", "ROC curve", caption, roc), overlap])
 
 
-def _optimism(view: View, threshold: float) -> Iterator[Block]:
+def _optimism(view: View) -> Iterator[Block]:
     goal, settings = view.goal, view.settings
-    is_chosen_here = goal and goal.uses_outcomes(view.binary) and cut_source(view.study, view.focus) == view.focus
-    if not (is_chosen_here and settings.resamples):
+    is_chosen_here = cut_source(view.study, view.focus).cell == view.focus.cell and view.has("tp")
+    if not (goal and goal.uses_outcomes(view.binary) and is_chosen_here and settings.resamples):
         return
-    choice = settings.outcome_cut, goal, settings.rule, settings.resamples, settings.seed
-    optimism = view.in_background("Choosing the cut again in each resample", optimism_of_cut, view.sample, *choice)
-    if optimism is None:
+    given = Given(rule=settings.rule, outcome_cut=settings.outcome_cut, prevalence=view.option("prevalence"))
+    choice = tuple(view.study.samples(view.focus)), given, goal, settings.resamples, settings.seed
+    gaps = view.in_background("Choosing the cut again in each resample", optimism, *choice)
+    if gaps is None:
         yield STILL_COMPUTING
         return
-    table = Confusion.along(view.binary, np.array([threshold]), settings.rule)
-    values = [
-        (key, getattr(table, key)[0], getattr(table, key)[0] - (np.nan if gap.value is None else gap.value))
-        for key, gap in optimism.items()
-    ]
-    rows = [[term(CATALOGUE["binary", key]), *map(wording.number, numbers)] for key, *numbers in values]
-    corrected = Term("Expected in new data", "The apparent value less the bootstrap estimate of its optimism.")
-    data = frame(values, ["metric", "apparent", "corrected"])
-    yield Grid("optimism", "A cut chosen on these data flatters them", ["Metric", "Apparent", corrected], rows, data)
+    values = []
+    for key, gap in gaps.items():
+        apparent = view.estimate(key).value
+        values.append((key, apparent, None if apparent is None or gap.value is None else apparent - gap.value))
+    if any(corrected is not None for *_, corrected in values):
+        rows = [[term(CATALOGUE["binary", key]), *map(wording.number, numbers)] for key, *numbers in values]
+        corrected = Term("Expected in new data", "The apparent value less the bootstrap estimate of its optimism.")
+        data = frame(values, ["metric", "apparent", "corrected"])
+        yield Grid(
+            "optimism", "A cut chosen on these data flatters them", ["Metric", "Apparent", corrected], rows, data
+        )
+    for reason in dict.fromkeys(gap.note for gap in gaps.values() if gap.value is None):
+        yield Text(f"How far a cut chosen on these data flatters them cannot be estimated in full. {reason}", "doubt")
 
 
 def _all_thresholds(view: View) -> Frame:
-    sample, settings = view.binary, view.settings
-    thresholds = np.sort(sample.prediction.distinct)
+    thresholds = np.sort(view.pooled.prediction.distinct)
     if not view.shows_individuals:
-        thresholds = visible_cuts(sample, settings.rule, view.min_per_mark, current_threshold(view))
-    points = operating_points(sample, thresholds, settings.rule, settings.level, settings.prevalence)
+        thresholds = visible_cuts(view.pooled, view.settings.rule, view.min_per_mark, current_threshold(view))
+    points = _operating_points(view, thresholds, None)
     exact = points.pop("exact") > 0
     limits = {key: np.where(exact, values, np.nan) for key, values in points.items() if key.endswith(("_low", "_high"))}
     return as_frame({"flagged_when": rule_sign(view), **points, **limits})
@@ -179,12 +184,12 @@ def explore(view: View) -> Iterator[Block]:
         quartiles = quantiles(sample.observed, sample.design.weight, sample.design.n, [0.25, 0.5, 0.75])
         yield Text(f"The quartiles of '{view.settings.outcome}' are {wording.listing(map(wording.number, quartiles))}.")
         return
-    view.binary.require_both_classes()
+    view.pooled.require_both_classes()
     threshold = current_threshold(view)
     yield Explorer(cache(lambda: _payload(view, threshold)), list(_at_threshold(view, threshold)))
     weighted = "" if view.binary.design.weights is None else " Counts are weighted estimates, so need not be whole."
     yield Text(threshold_origin(view) + weighted, "aside")
-    yield from _optimism(view, threshold)
+    yield from _optimism(view)
     yield Download("thresholds", "Table of all thresholds", lambda: _all_thresholds(view))
 
 
@@ -196,11 +201,11 @@ def explore(view: View) -> Iterator[Block]:
     per_class=True,
 )
 def precision(view: View) -> Iterator[Block]:
-    series = replace(view.series, look=view.solid_look)
+    series = Series(view.name, view.solid_look, view.population)
     chart = discrimination.precision_recall_chart(
-        series, view.min_per_mark, current_threshold(view), view.settings.rule
+        series, view.min_per_mark, None if view.shows_individuals else current_threshold(view), view.settings.rule
     )
-    average, chance = view.estimate("average_precision").value, float(view.binary.event_rate.value)
+    average, chance = view.estimate("average_precision").value, float(view.population.event_rate.value)
     yield Text(
         f"Averaged over all levels of sensitivity, {wording.percent(average)} of those flagged have the event. "
         f"Flagging at random would give {wording.percent(chance)}.",

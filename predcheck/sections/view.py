@@ -6,6 +6,7 @@ from typing import Any
 
 from metrics import Estimate, Ints, Metric
 from predcheck.analysis.estimates import BEING_COMPUTED, estimates
+from predcheck.analysis.privacy import is_withheld
 from predcheck.analysis.subject import Subject
 from predcheck.figures.chart import Look, model_look
 from predcheck.figures.discrimination import Series
@@ -47,6 +48,10 @@ class View(Subject):
         return self.min_per_mark == 1
 
     @property
+    def is_withheld(self) -> bool:
+        return is_withheld(self.study, self.focus, self.min_per_mark)
+
+    @property
     def look(self) -> Look:
         return model_look(self.focus.model)
 
@@ -57,11 +62,18 @@ class View(Subject):
 
     @property
     def series(self) -> Series:
-        return Series(self.name, self.look, self.binary)
+        return Series(self.name, self.look, self.pooled)
 
     @property
     def interval_name(self) -> str:
         return wording.level_name(self.settings.level)
+
+    @property
+    def subject(self) -> list[str]:
+        """Words that tell this view's downloads from another's."""
+        focus = self.focus
+        target = focus.target.name if focus.target else None
+        return list(filter(None, (self.name, focus.trait, focus.part, focus.group, target)))
 
     def headline(self, key: str) -> Text:
         """One result as the lead of a section, above the cards that explain it."""
@@ -97,6 +109,9 @@ def estimates_of(pairs: Sequence[tuple[View, str]]) -> dict[tuple[View, str], Es
 
 def side_by_side(name: str, title: str, corner: str, views: dict[str, View], keys: Sequence[str]) -> Grid:
     """A row for each named view, and a column for each of the metrics that applies to any."""
+    if withheld := [label for label, view in views.items() if view.is_withheld]:
+        title += f" (without those of fewer than {views[withheld[0]].min_per_mark} individuals)"
+        views = {label: view for label, view in views.items() if label not in withheld}
     metrics = {key: view.metrics[key] for key in keys for view in views.values() if view.has(key)}
     found = estimates_of([(view, key) for view in views.values() for key in metrics])
     rows = [

@@ -15,7 +15,7 @@ from predcheck.tables import dates
 from predcheck.tables.cells import find_missing, fold, matches, spread
 from predcheck.tables.column import Column, Place
 from predcheck.tables.frames import array_column, frame_columns
-from predcheck.tables.labels import Labels, read_identifiers, read_labels
+from predcheck.tables.labels import Labels, distinct_identifiers, read_identifiers, read_labels
 from predcheck.tables.limits import check_shape
 from predcheck.tables.names import columns_called, resolve_name, unique_names
 from predcheck.tables.numbers import Numbers, is_numeric, parse_numbers, read_numbers
@@ -108,6 +108,10 @@ class Table:
 
     def identifiers(self, column: str, missing: Sequence[str] = ()) -> Labels:
         return read_identifiers(self.column(column), missing)
+
+    def identifier_codes(self, column: str, missing: Sequence[str] = ()) -> np.ndarray:
+        """The same rows share a code as in `identifiers`, without the cost of sorting the names."""
+        return distinct_identifiers(self.column(column), missing)[0]
 
     def is_date(self, column: str, missing: Sequence[str] = ()) -> bool:
         found = columns_called(column, self._written_names)

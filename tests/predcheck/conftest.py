@@ -41,7 +41,8 @@ def command(capsys, tmp_path):
     def run(table, *words, refused=False):
         path = tmp_path / "data.csv"
         path.write_text(table if isinstance(table, str) else table.to_csv(index=False), encoding="utf-8")
-        status = main(["evaluate", str(path), "--format", "json", "--resamples", "0", *words])
+        usual = [word for pair in (("--format", "json"), ("--resamples", "0")) if pair[0] not in words for word in pair]
+        status = main(["evaluate", str(path), *usual, *words])
         output, errors = capsys.readouterr()
         assert status == (2 if refused else 0), errors
         return errors if refused else output if "--format" in words else json.loads(output)

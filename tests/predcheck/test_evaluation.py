@@ -92,15 +92,7 @@ def test_crossed_groups(cohort):
     assert row.n == len(table.query("centre == 'west' and sex == 'f'"))
 
 
-def test_notes_on_pooling_deviations_and_recurring_ids(cohort):
-    shift = cohort.centre.map({"north": 0, "south": 30, "west": 60})
-    table = cohort.assign(height=cohort.height + shift, hunch=cohort.hunch + shift, gebv=cohort.guess - 170)
-    notes = " ".join(
-        predcheck.evaluate(table, outcome="height", prediction=["hunch", "gebv"], by="centre", id="family").notes
-    )
-    assert "make most of the pooled correlation of 'hunch'" in notes
-    assert "'gebv' looks like deviations from zero" in notes
-    assert "IDs in 'family' recur" in notes
+def test_plain_data_get_no_note(cohort):
     assert predcheck.evaluate(cohort, outcome="height", prediction="guess", by="centre", id="id").notes == []
 
 

@@ -52,7 +52,17 @@ SHAPES = {
     "constant outcomes": lambda table: (table[:60].assign(died=0, height=170, event=0, status=1), {}),
     "certain": lambda table: (table[:60].assign(old=table.died, new=1 - table.died, guess=table.height), {}),
 }
-_AT_A_CUT = ("explore", "decision", "precision", "rule_in_out", "sample_size", "curve", "recalibrate", "liability")
+_AT_A_CUT = (
+    "explore",
+    "decision",
+    "precision",
+    "rule_in_out",
+    "sample_size",
+    "curve",
+    "recalibrate",
+    "liability",
+    "errors",
+)
 _NO_CONTRAST = dict.fromkeys(_AT_A_CUT, "No one has the event|Everyone has the event|No one was followed|It needs some")
 _FEW = _NO_CONTRAST | {"over_time": "too few events"}
 # Where the data leave nothing to show, the sections that may stop, and the reason that each must give.

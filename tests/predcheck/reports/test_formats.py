@@ -1,7 +1,6 @@
 import io
 import json
 import zipfile
-from pathlib import Path
 
 import docx
 import openpyxl
@@ -11,9 +10,10 @@ import pytest
 import predcheck
 from metrics import Estimate
 from metrics.errors import InputError
+from predcheck.api.evaluation import Evaluation
 from predcheck.cli import main
 from predcheck.options.settings import Settings
-from predcheck.reports import FORMATS, build_report, write_report
+from predcheck.reports import FORMATS, build_report
 from predcheck.text import wording
 
 HOSTILE = '<img src=x onerror="a()"></script>**b** ![c](d) $x^2$ & Größe Ωж 体重'
@@ -108,18 +108,17 @@ def test_a_cancelled_report_leaves_the_earlier_file(rows, tmp_path):
 
     (path := tmp_path / "report.html").write_text("earlier")
     with pytest.raises(KeyboardInterrupt):
-        write_report(_analysis(rows).waiting(cancel), path)
+        Evaluation(_analysis(rows).waiting(cancel)).report(path)
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("report.html", "earlier")]
 
 
 def test_a_full_disk_leaves_no_half_written_file(rows, tmp_path, monkeypatch):
-    def fill_the_disk(path, content):
-        path.write_text("half")
+    def fill_the_disk(_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    monkeypatch.setattr("os.fsync", fill_the_disk)
     with pytest.raises(InputError, match=r"report\.csv: No space left"):
-        write_report(_analysis(rows), tmp_path / "report.csv")
+        Evaluation(_analysis(rows)).report(tmp_path / "report.csv")
     assert list(tmp_path.iterdir()) == []
 
 
@@ -129,7 +128,7 @@ def test_a_full_disk_leaves_no_half_written_file(rows, tmp_path, monkeypatch):
 def test_a_bad_name_is_refused_before_any_work(rows, tmp_path, name, cause):
     shares = []
     with pytest.raises(InputError, match=cause):
-        write_report(_analysis(rows).waiting(shares.append), tmp_path / name)
+        Evaluation(_analysis(rows).waiting(shares.append)).report(tmp_path / name)
     assert shares == []
 
 

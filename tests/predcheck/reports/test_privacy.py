@@ -112,7 +112,7 @@ def test_small_groups_have_no_results_of_their_own(rows, text_of, extension):
     text = text_of(build_report(analysis, extension), extension)
     assert "north" in text
     assert "hamlet" not in text
-    assert "Groups of fewer than 5" in text
+    assert "fewer than 5" in text
 
 
 @pytest.mark.parametrize("more", [{"by": "patient"}, {"where": ["patient=PT0001X", "patient=PT0002X"]}])
@@ -130,4 +130,4 @@ def test_fewer_than_five_people_get_no_figure(rows, options):
     page = build_report(predcheck.evaluate(few, **options).analysis, ".html").decode()
     assert "<figure" not in page
     assert "application/json" not in page
-    assert "Curves and plots are left out" in page
+    assert "Results are left out" in page

@@ -71,7 +71,7 @@ def test_settings_loaded_with_other_data_say_so_and_apply_what_fits(rows, tmp_pa
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"version": 2}, "newer predcheck"), ({"format": "other"}, "not a settings file"), ({"settings": 1}, "damaged")],
+    [({"version": 99}, "newer predcheck"), ({"format": "other"}, "not a settings file"), ({"settings": 1}, "damaged")],
 )
 def test_unusable_settings_files_are_refused(rows, tmp_path, change, cause):
     predcheck.evaluate(rows, outcome="died", prediction="new").save_settings(saved := tmp_path / "settings.json")

@@ -1,0 +1,47 @@
+"""Beneath a refusal, the controls that settle it, where the form has none in view."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from metrics import InputError
+from predcheck.dashboard import controls
+from predcheck.dashboard.column_form import labels_of
+from predcheck.dashboard.workspace import Workspace
+from predcheck.options.conversion import with_options
+from predcheck.options.declaration import Stage
+from predcheck.options.settings import OPTIONS
+from predcheck.text.messages import Message
+
+_ABOUT_A_CODE = {"missing": "It means missing", "keep": "It is a real value"}
+
+
+def can_remove(workspace: Workspace, name: str) -> bool:
+    """The pages that have the other options' controls cannot be drawn while there is a refusal."""
+    return name in workspace.settings.as_written() and (OPTIONS[name].stage > Stage.SAMPLE or OPTIONS[name].per_model)
+
+
+def remove(workspace: Workspace, name: str) -> None:
+    """For the traits that are gone if it has values for any, and else altogether."""
+    settings = workspace.settings
+    traits = labels_of(workspace, settings.trait)
+    kept = tuple(entry for entry in settings.by_trait if entry[0] != name or entry[1] in traits)
+    is_stale = kept != settings.by_trait
+    workspace.settings = replace(settings, by_trait=kept) if is_stale else with_options(settings, {name: None})
+
+
+def show(workspace: Workspace, refusal: InputError) -> None:
+    settings = workspace.settings
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for named in dict.fromkeys(Message(refusal.message).named):
+            name, style = named.option, {"placeholder": "Choose", "width": 300, "scope": "asked"}
+            if name in _ABOUT_A_CODE and named.value is not None:
+                codes = (*getattr(settings, name), named.value)
+                st.button(_ABOUT_A_CODE[name], on_click=partial(workspace.change_reading, **{name: codes}))
+            elif name in ("date_order", "decimal", "join_decimal"):
+                controls.field(workspace, name, **style)()
+            elif name == "train":
+                controls.field(workspace, name, labels_of(workspace, settings.split), **style)()
+            elif can_remove(workspace, name):
+                st.button(f"Remove “{OPTIONS[name].label}”", on_click=remove, args=(workspace, name))
