@@ -23,7 +23,7 @@ def command(path, *words):
 def test_it_prints_training_against_test_and_writes_nothing_unasked(path, capsys):
     assert command(path, "--predictors", "a", "--predictors", 'full=a, "b, raw",site', "--coefficients") == 0
     printed = capsys.readouterr().out
-    for expected in ("model_1: test (n = 48)", "full: train (192 rows, 5 ", "share their rows", "site = west"):
+    for expected in ("model_1: test (n = 48)", "full: train (n = 192, 5 ", "share their rows", "site = west"):
         assert expected in printed
     assert list(path.parent.iterdir()) == [path]
 
