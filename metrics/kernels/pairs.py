@@ -1,16 +1,19 @@
-"""Weighted counts of concordant, tied and comparable pairs for every row, in n log n time.
+"""Weighted counts of comparable pairs, and of those in the right order, for every row, in n log n time.
 
 lifelines counts in a Python loop, without weights and without the per-row counts that an interval needs.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from metrics.arrays import Floats, Ints, from_the_bottom, from_the_top
+from metrics.arrays import Floats, Ints, dot
+from metrics.kernels.ranking import Ranked
 
-# Above this many rows the two halves of a partition are counted apart, so that the work stays in the processor's cache.
-_CACHE_ROWS = 1 << 14
+# Above this many cells the two halves of a partition are counted apart, so that the work stays in the processor's cache.
+_CACHE_CELLS = 1 << 16
+_NUMBER_BITS = 32
 
 
 @dataclass(frozen=True)
@@ -23,9 +26,25 @@ class PairSums:
 
 @dataclass(frozen=True)
 class PairCounts:
-    concordant: PairSums
-    tied: PairSums
+    credited: PairSums
+    """The concordant pairs and half of the tied ones."""
     comparable: PairSums
+    tied: float
+    """The weight of all tied pairs."""
+
+
+class _Cells(NamedTuple):
+    """Rows that share a stage and a rank. Weights are whole numbers, whose running sums are exact and far quicker."""
+
+    key: Ints
+    """The rank in the high bits, and the cell's number in the low ones."""
+    lead: Ints
+    follow: Ints
+    leading: Ints
+    following: Ints
+
+    def part(self, span: slice) -> "_Cells":
+        return _Cells(*(column[span] for column in self))
 
 
 def count_pairs(stage: Ints, rank: Ints, lead_weight: Floats, follow_weight: Floats) -> PairCounts:
@@ -33,71 +52,95 @@ def count_pairs(stage: Ints, rank: Ints, lead_weight: Floats, follow_weight: Flo
 
     Stages and ranks are small whole numbers from 0.
     """
-    stages, ranks = int(stage.max()) + 1, int(rank.max()) + 1
-    comparable = PairSums(
-        from_the_top(np.bincount(stage, follow_weight, stages).astype(float, copy=False))[1:][stage],
-        from_the_bottom(np.bincount(stage, lead_weight, stages).astype(float, copy=False))[stage],
-    )
-    # Ranks ascend within a stage, so that rows of one stage never form an inversion.
-    order = np.argsort(stage * ranks + rank)
-    sums = _inversions(
-        rank[order].astype(np.int32),
-        lead_weight[order],
-        follow_weight[order],
-        (ranks - 1).bit_length() - 1,
-        np.array([0, len(order)]),
-    )
-    concordant = PairSums(np.empty(len(order)), np.empty(len(order)))
-    concordant.leading[order], concordant.following[order] = sums
-    return PairCounts(concordant, _ties(stage, stages, rank, lead_weight, follow_weight), comparable)
+    bits = int(rank.max()).bit_length()
+    # Ranks ascend within a stage, so that cells of one stage never form a concordant pair.
+    ranked = Ranked(stage * 2.0**bits + rank)
+    lead, lead_unit = _in_whole_units(ranked.totals(lead_weight))
+    follow, follow_unit = _in_whole_units(ranked.totals(follow_weight))
+    key, cell = ranked.distinct.astype(np.int64), ranked.level
+    del ranked
+
+    edges, stage_of_cell = _runs(key >> bits)
+    place = stage_of_cell.take(cell)
+    later, earlier = follow.sum() - _running(follow).take(edges[1:]), _running(lead).take(edges)
+    comparable = PairSums((later * follow_unit).take(place), (earlier * lead_unit).take(place))
+    del edges, stage_of_cell, later, earlier
+
+    key &= 2**bits - 1
+    key <<= _NUMBER_BITS
+    key |= np.arange(len(key))
+    cells = _Cells(key, lead, follow, np.zeros_like(key), np.zeros_like(key))
+    tied = _credit(cells, bits) * lead_unit * follow_unit
+    place[key & 2**_NUMBER_BITS - 1] = np.arange(len(key))
+    place = place.take(cell)
+    credited = PairSums(cells.leading.take(place) * (follow_unit / 2), cells.following.take(place) * (lead_unit / 2))
+    return PairCounts(credited, comparable, tied)
 
 
-def _inversions(rank: Ints, lead: Floats, follow: Floats, bit: int, edges: Ints) -> tuple[Floats, Floats]:
-    """For each row, the `follow` weight of later rows of lower rank and the `lead` weight of earlier rows of higher.
+def _in_whole_units(weight: Floats) -> tuple[Ints, float]:
+    """The weights as multiples of a unit that is finer than the rounding of their total. Overwrites them."""
+    unit = 2.0 ** max(int(np.frexp(weight.sum())[1]) - 61, -1000)
+    weight /= unit
+    return np.rint(weight, out=weight).astype(np.int64), unit
 
-    Rows between two `edges` agree on all bits above `bit`. Those that differ in this bit are counted here; a stable
-    partition then brings together the rows that agree on it too.
+
+def _running(values: Ints) -> Ints:
+    sums = np.empty(len(values) + 1, np.int64)
+    sums[0] = 0
+    np.add.accumulate(values, out=sums[1:])
+    return sums
+
+
+def _runs(labels: Ints) -> tuple[Ints, Ints]:
+    """The edges of the runs of equal labels, and the run of each position."""
+    is_edge = np.concatenate(([True], labels[1:] != labels[:-1], [True]))
+    return np.flatnonzero(is_edge), _running(is_edge[1:-1].astype(np.int64))
+
+
+def _partition(cells: _Cells, bit: int) -> tuple[Ints, Ints, Ints]:
+    """Move the cells whose rank has this bit behind the others, and count the pairs between the two kinds.
+
+    Each high cell loses the weight of the low ones before it; each low cell gains that of the high ones before it.
+    Gives the former positions of the low cells, and the running weights of the low and of the high ones.
     """
-    if bit < 0 or len(rank) < 2:
-        return np.zeros(len(rank)), np.zeros(len(rank))
-    is_high = (rank & (1 << bit)) != 0
+    is_high = (cells.key & 1 << bit + _NUMBER_BITS) != 0
     low, high = (~is_high).nonzero()[0], is_high.nonzero()[0]
     lows, order = len(low), np.concatenate((low, high))
-    rank, lead, follow = rank.take(order), lead.take(order), follow.take(order)
-    low_edges = low.searchsorted(edges)
-    high_edges = edges - low_edges
-
-    if len(rank) > _CACHE_ROWS:
-        lower = _inversions(rank[:lows], lead[:lows], follow[:lows], bit - 1, low_edges)
-        upper = _inversions(rank[lows:], lead[lows:], follow[lows:], bit - 1, high_edges)
-        leading, following = np.concatenate((lower[0], upper[0])), np.concatenate((lower[1], upper[1]))
-    else:
-        leading, following = _inversions(
-            rank, lead, follow, bit - 1, np.concatenate((low_edges, high_edges[1:] + lows))
-        )
-
-    # A row's position less its place among its own kind is the number of rows of the other kind before it.
-    low_sums, high_sums = from_the_bottom(follow[:lows]), from_the_bottom(lead[lows:])
-    leading[lows:] += low_sums.take(low_edges[1:]).repeat(high_edges[1:] - high_edges[:-1])
-    leading[lows:] -= low_sums.take(high - np.arange(len(high)))
-    following[:lows] += high_sums.take(low - np.arange(lows))
-    following[:lows] -= high_sums.take(high_edges[:-1]).repeat(low_edges[1:] - low_edges[:-1])
-
-    restored = np.empty(len(order)), np.empty(len(order))
-    restored[0][order], restored[1][order] = leading, following
-    return restored
+    for column in cells:
+        column[:] = column.take(order)
+    followed, led = _running(cells.follow[:lows]), _running(cells.lead[lows:])
+    # A cell's position less its place among its own kind is the number of cells of the other kind before it.
+    cells.leading[lows:] -= followed.take(high - np.arange(len(high)))
+    cells.following[:lows] += led.take(low - np.arange(lows))
+    return low, followed, led
 
 
-def _ties(stage: Ints, stages: int, rank: Ints, lead: Floats, follow: Floats) -> PairSums:
-    sums = PairSums(np.zeros(len(rank)), np.zeros(len(rank)))
-    rows = np.flatnonzero((np.bincount(rank) > 1)[rank])
-    if len(rows):
-        cells, cell = np.unique(rank[rows] * stages + stage[rows], return_inverse=True)
-        cell_rank = cells // stages
-        first = np.flatnonzero(np.diff(cell_rank, prepend=-1))
-        sizes = np.diff(first, append=len(cells))
-        led = from_the_bottom(np.bincount(cell, lead[rows]).astype(float, copy=False))
-        followed = from_the_bottom(np.bincount(cell, follow[rows]).astype(float, copy=False))
-        sums.leading[rows] = (followed[first + sizes].repeat(sizes) - followed[1:])[cell]
-        sums.following[rows] = (led[:-1] - led[first].repeat(sizes))[cell]
-    return sums
+def _credit(cells: _Cells, bits: int) -> float:
+    """Sum each cell's partners, the concordant twice and the tied once, and give the weight of all tied pairs.
+
+    The cells are in the order of their stages, and their ranks differ only in the lowest `bits`.
+    """
+    if bits and len(cells.key) > _CACHE_CELLS:
+        low, followed, _ = _partition(cells, bits - 1)
+        lower, upper = cells.part(slice(len(low))), cells.part(slice(len(low), None))
+        upper.leading[:] += followed[-1]
+        del low, followed, _
+        return _credit(lower, bits - 1) + _credit(upper, bits - 1)
+
+    # Cells between two edges agree on all bits so far. Only they pair up, so each run's sums are corrected at the end.
+    edges = np.array([0, len(cells.key)])
+    missing = surplus = np.zeros(1, np.int64)
+    for bit in reversed(range(bits)):
+        low, followed, led = _partition(cells, bit)
+        low_edges = low.searchsorted(edges)
+        high_edges = edges - low_edges
+        missing = np.concatenate((missing, missing + followed.take(low_edges[1:])))
+        surplus = np.concatenate((surplus + led.take(high_edges[:-1]), surplus))
+        edges = np.concatenate((low_edges, high_edges[1:] + len(low)))
+
+    sizes, followed, led = np.diff(edges), _running(cells.follow), _running(cells.lead)
+    run = np.arange(len(sizes)).repeat(sizes)
+    tied = followed.take(edges[1:]).take(run) - followed[1:]
+    cells.leading[:] = 2 * (cells.leading + missing.take(run)) + tied
+    cells.following[:] = 2 * (cells.following - surplus.take(run)) + led[:-1] - led.take(edges).take(run)
+    return float(dot(cells.lead.astype(float), tied))

@@ -7,6 +7,29 @@ import numpy as np
 
 from metrics.arrays import Floats, Ints, from_the_bottom
 
+_ALL_BUT_SIGN = 2**63 - 1
+
+
+def sort_with_order(values: Floats) -> tuple[Floats, Ints]:
+    """The values ascending, and the row that each came from.
+
+    NumPy sorts three times as fast as it finds an order, so each row's number rides in the last bits of its value.
+    """
+    values = np.asarray(values, dtype=np.float64)
+    bits, row_bits = values.view(np.int64), 2 ** (len(values) - 1).bit_length() - 1
+    # As whole numbers, the bits of negative values run backwards.
+    order = bits ^ (bits >> 63 & _ALL_BUT_SIGN)
+    order &= ~row_bits
+    order |= np.arange(len(values))
+    order.sort()
+    order &= row_bits
+    ascending = values.take(order)
+    if (ascending[1:] < ascending[:-1]).any():
+        # Some values differ only in those last bits. The stable sort is quick on what is nearly in order.
+        mended = np.argsort(ascending, kind="stable")
+        return ascending.take(mended), order.take(mended)
+    return ascending, order
+
 
 @dataclass(frozen=True, eq=False)
 class Ranked:
@@ -14,8 +37,7 @@ class Ranked:
 
     @cached_property
     def _levels(self) -> tuple[Floats, Ints]:
-        order = np.argsort(self.values)
-        ascending = self.values[order]
+        ascending, order = sort_with_order(self.values)
         steps = np.empty(len(order), dtype=bool)
         steps[0] = True
         np.not_equal(ascending[1:], ascending[:-1], out=steps[1:])
@@ -25,7 +47,7 @@ class Ranked:
             return ascending, level
         distinct = ascending[np.flatnonzero(steps)]
         steps[0] = False
-        level[order] = np.cumsum(steps)
+        level[order] = np.cumsum(steps.astype(np.intp))
         return distinct, level
 
     @property
@@ -61,19 +83,26 @@ class Ranked:
         return Ranked(self.values[rows])
 
 
+def equal_weight_quantiles(values: Floats, probabilities: Floats | list[float]) -> Floats:
+    """The same as `np.quantile`, which takes several times as long as a sort."""
+    ascending, position = np.sort(values), (len(values) - 1) * np.asarray(probabilities)
+    below, above = ascending[np.floor(position).astype(np.intp)], ascending[np.ceil(position).astype(np.intp)]
+    return below + position % 1 * (above - below)
+
+
 def quantiles(values: Floats, weight: Floats, n: float, probabilities: list[float]) -> Floats:
     """R's default (type 7) quantiles of `n` individuals spread over the values in proportion to weight.
 
     NumPy's weighted quantiles do not interpolate, so a count of k would differ from k rows.
     """
     if len(values) == n and weight.min() == weight.max():
-        return np.quantile(values, probabilities)
-    order = np.argsort(values)
+        return equal_weight_quantiles(values, probabilities)
+    ascending, order = sort_with_order(values)
     ends = from_the_bottom(weight[order])[1:]
     ends *= n / ends[-1]
     position = (n - 1) * np.asarray(probabilities)
     lower = np.floor(position)
     below, above = (
-        values[order[np.searchsorted(ends, np.minimum(individual, n - 1) + 0.5)]] for individual in (lower, lower + 1)
+        ascending[np.searchsorted(ends, np.minimum(individual, n - 1) + 0.5)] for individual in (lower, lower + 1)
     )
     return below + (position - lower) * (above - below)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metrics.arrays import Floats, Ints, dot, share
+from metrics.arrays import Floats, Ints, Mask, dot, share
 from metrics.binary.ranking import Pairs
 from metrics.errors import Undefined
 from metrics.intervals.linear import Linear
@@ -26,28 +26,32 @@ class Concordance:
         return self._index
 
 
-def _pair_totals(sample: SurvivalSample, stage: Ints, lead: Floats, follow: Floats | float) -> list[Linear]:
-    """Concordant, tied and comparable pairs.
+def _pair_totals(
+    sample: SurvivalSample, stage: Ints, lead: Floats | Mask, follow: Floats | float
+) -> tuple[Linear, Linear, float]:
+    """Credited, comparable and tied pairs.
 
     A pair weighs its rows' weights, times `lead` of the earlier stage's row and `follow` of the other.
     """
     design = sample.design
     lead_weight = design.weight * lead
     counts = count_pairs(stage, sample.prediction.ranked.level, lead_weight, design.weight * follow)
-    return [
+    credited, comparable = (
         design.linear(dot(lead_weight, sums.leading), lead * sums.leading + follow * sums.following)
-        for sums in (counts.concordant, counts.tied, counts.comparable)
-    ]
+        for sums in (counts.credited, counts.comparable)
+    )
+    return credited, comparable, counts.tied
 
 
-def _concordance(concordant: Linear, tied: Linear, comparable: Linear) -> Concordance:
+def _concordance(credited: Linear, comparable: Linear, tied: float) -> Concordance:
     if not comparable.value > 0:
         return Concordance(Pairs(0.0, 0.0, 0.0), None)
-    index = ((concordant + tied / 2) / comparable).within(0, 1)
-    discordant = max(comparable.value - concordant.value - tied.value, 0.0)
+    index = (credited / comparable).within(0, 1)
+    concordant = max(credited.value - tied / 2, 0.0)
+    discordant = max(comparable.value - credited.value - tied / 2, 0.0)
     # The sample keeps this, so its gradient is reduced to one array.
     kept = Linear.of(index.design, index.value, index.gradient())
-    return Concordance(Pairs(float(concordant.value), float(discordant), float(tied.value)), kept)
+    return Concordance(Pairs(float(concordant), float(discordant), tied), kept)
 
 
 def _events_first(sample: SurvivalSample) -> Ints:
@@ -56,7 +60,7 @@ def _events_first(sample: SurvivalSample) -> Ints:
 
 @remembered
 def harrell_pairs(sample: SurvivalSample) -> Concordance:
-    return _concordance(*_pair_totals(sample, _events_first(sample), (sample.status == EVENT).astype(float), 1.0))
+    return _concordance(*_pair_totals(sample, _events_first(sample), sample.status == EVENT, 1.0))
 
 
 @remembered
@@ -65,10 +69,10 @@ def censoring_weighted_pairs(sample: SurvivalSample) -> Concordance:
     sample.reached_horizon()
     inverse = share(1.0, sample.life_table.uncensored)[sample.time.level]
     case_weight = inverse * sample.is_case
-    totals = _pair_totals(sample, _events_first(sample), case_weight * inverse, 1.0)
+    credited, comparable, tied = _pair_totals(sample, _events_first(sample), case_weight * inverse, 1.0)
     if sample.competing:
         is_competing = sample.status == COMPETING
         backwards = 2 * (len(sample.time.distinct) - 1 - sample.time.level) + is_competing
         further = _pair_totals(sample, backwards, case_weight, np.where(is_competing, inverse, 0.0))
-        totals = [first + second for first, second in zip(totals, further, strict=True)]
-    return _concordance(*totals)
+        return _concordance(credited + further[0], comparable + further[1], tied + further[2])
+    return _concordance(credited, comparable, tied)

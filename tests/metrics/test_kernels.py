@@ -20,13 +20,18 @@ def draw_pairs(rows, stages, ranks):
 def assert_pairs_counted(stage, rank, lead, follow, rows):
     counts = pairs.count_pairs(stage, rank, lead, follow)
     for sums, holds in (
-        (counts.concordant, np.greater),
-        (counts.tied, np.equal),
+        (counts.credited, lambda first, second: (first > second) + (first == second) / 2),
         (counts.comparable, lambda first, second: True),
     ):
-        leading = ((stage[rows, None] < stage) & holds(rank[rows, None], rank)) @ follow
-        following = ((stage[rows, None] > stage) & holds(rank, rank[rows, None])) @ lead
+        leading = ((stage[rows, None] < stage) * holds(rank[rows, None], rank)) @ follow
+        following = ((stage[rows, None] > stage) * holds(rank, rank[rows, None])) @ lead
         np.testing.assert_allclose([sums.leading[rows], sums.following[rows]], [leading, following], atol=1e-8)
+    in_order = np.lexsort((stage, rank))
+    tied = 0
+    for own in np.split(in_order, np.flatnonzero(np.diff(rank[in_order])) + 1):
+        later = np.append(np.cumsum(follow[own][::-1])[::-1], 0)
+        tied += lead[own] @ later[np.searchsorted(stage[own], stage[own], side="right")]
+    assert counts.tied == pytest.approx(tied)
 
 
 @pytest.mark.parametrize("rows", [1, 2, 3, 17, 300])
@@ -37,8 +42,8 @@ def test_pair_counts_equal_all_pairs(rows, stages, ranks):
 
 @pytest.mark.parametrize(("stages", "ranks"), [(10**6, 10**6), (20, 10**5), (10**5, 5), (4, 3)])
 def test_pair_counts_past_the_size_at_which_halves_are_counted_apart(stages, ranks):
-    rows = 5 * pairs._CACHE_ROWS
-    assert_pairs_counted(*draw_pairs(rows, stages, ranks), np.arange(0, rows, 2000))
+    rows = 3 * pairs._CACHE_CELLS
+    assert_pairs_counted(*draw_pairs(rows, stages, ranks), np.arange(0, rows, 8000))
 
 
 def test_the_score_table_equals_all_pairs():
@@ -56,6 +61,16 @@ def test_the_score_table_equals_all_pairs():
 def test_scores_compare_exactly():
     ranked = Ranked(np.array([0.1 + 0.2, 0.3, -0.0, 0.0, 0.3]))
     assert ranked.level.tolist() == [2, 1, 0, 0, 1]
+
+
+@pytest.mark.parametrize("centre", [0, 1, -1, 1e9])
+@pytest.mark.parametrize("spread", [1, 1e-7, 1e-13, 1e-320])
+def test_values_that_differ_in_their_last_bits_are_ranked_exactly(centre, spread):
+    values = centre + spread * np.random.default_rng(5).normal(size=5000)
+    values[:4] = np.inf, -np.inf, 0.0, -0.0
+    ranked = Ranked(values)
+    distinct, level = np.unique(values, return_inverse=True)
+    assert (ranked.distinct.tolist(), ranked.level.tolist()) == (distinct.tolist(), level.tolist())
 
 
 def test_quantiles_of_counts_equal_those_of_repeated_rows():
