@@ -11,7 +11,6 @@ SHAPES = {"one model": (1, False), "five models, heavily tied": (5, True)}
 HORIZON = 5
 
 
-
 def table(kind: str, rows: int, models: int = 1, tied: bool = False, seed: int = 11) -> pd.DataFrame:
     random = np.random.default_rng(seed)
     signal = random.normal(size=rows)

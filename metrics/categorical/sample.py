@@ -122,10 +122,6 @@ class CategoricalSample(Sample):
     def credits(self) -> Floats:
         return (self.likeliest * self.observed).sum(axis=1)
 
-    @unweighted
-    def class_predictions(self) -> list[Prediction]:
-        return [Prediction(np.ascontiguousarray(column), "probability") for column in self.predicted.T]
-
     def as_binary(self, classes: slice) -> BinarySample:
         """These classes against the rest."""
         observed, predicted = (np.minimum(rows[:, classes].sum(axis=1), 1) for rows in (self.observed, self.predicted))

@@ -1,20 +1,16 @@
 """Scores of predicted class probabilities."""
 
-from itertools import permutations
-
 import numpy as np
 
-from metrics.arrays import Floats
-from metrics.binary.ranking import BACKWARDS, area_under_curve
-from metrics.binary.sample import BinarySample
+from metrics.arrays import Floats, Mask, dot
+from metrics.binary.ranking import BACKWARDS
 from metrics.catalogue import declarer
 from metrics.categorical.sample import CategoricalSample
 from metrics.errors import Undefined
-from metrics.intervals.linear import Linear
 from metrics.intervals.links import LOG, LOGIT
 from metrics.intervals.paired import paired_t
-from metrics.intervals.reweighting import Reweighted
 from metrics.intervals.statistic import Statistic
+from metrics.kernels.ranking import Ranked
 
 declare = declarer(CategoricalSample, topic="overall", ideal=0, bounds=(0, np.inf), paired=paired_t)
 
@@ -81,6 +77,13 @@ def rps(sample: CategoricalSample) -> Statistic:
     return Statistic(sample.design.mean(sample.cumulative_squared_errors), LOGIT)
 
 
+def _partners_in_order(probability: Ranked, is_member: Mask, weight: Floats) -> Floats:
+    """For a member of the class, the weight of the others below it; for any other row, that of the members above."""
+    members, others = probability.totals(weight * is_member), probability.totals(weight * ~is_member)
+    above, below = members.sum() - np.cumsum(members) + members / 2, np.cumsum(others) - others / 2
+    return np.concatenate((above, below)).take(probability.level + len(above) * is_member)
+
+
 @declare(
     label="Hand-Till AUC",
     synonyms=("multiclass AUC",),
@@ -95,16 +98,19 @@ def rps(sample: CategoricalSample) -> Statistic:
     paired=None,
 )
 def auc(sample: CategoricalSample) -> Statistic:
-    if not (sample.design.weight @ sample.observed).all():
+    design, own_class, classes = sample.design, sample.observed.argmax(axis=1), sample.observed.shape[1]
+    class_totals = np.bincount(own_class, design.weight, classes)
+    if not class_totals.all():
         raise Undefined("One of the classes never occurs.")
-    observed, predictions = sample.observed.T, sample.class_predictions
-
-    def pair_area(first: int, second: int) -> Linear:
-        pair = Reweighted(sample.design, observed[first] + observed[second], np.zeros_like)
-        return area_under_curve(BinarySample(pair, observed[first], predictions[first]))
-
-    areas = [pair_area(*pair) for pair in permutations(range(len(observed)), 2)]
-    area = (sum(areas[1:], areas[0]) / len(areas)).within(0, 1)
+    # With every class weighted to a total of 1, one class against the rest sums its AUCs against each of the others.
+    weight = design.weight / class_totals[own_class]
+    credit = np.zeros(design.rows)
+    for number, column in enumerate(sample.predicted.T):
+        credit += _partners_in_order(Ranked(np.ascontiguousarray(column)), own_class == number, weight)
+    credit /= classes * (classes - 1)
+    gradient = (credit - np.bincount(own_class, weight * credit)[own_class]) / class_totals[own_class]
+    # Each pair is credited to both of its rows.
+    area = design.linear(dot(weight, credit) / 2, gradient).within(0, 1)
     return Statistic(area, LOGIT, note=BACKWARDS if area.value < 0.5 else None)
 
 

@@ -4,12 +4,12 @@ lifelines takes seconds at 100,000 rows, and does not let a count stand for tied
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from metrics.arrays import Floats, Ints, Mask, from_the_bottom, from_the_top
-from metrics.kernels.newton import Slopes, maximise, products, standardise
+from metrics.kernels.newton import THINNED, Slopes, from_a_rough_fit, maximise, products, standardise
 from metrics.kernels.ranking import Ranked
 
 # Efron's sum over the events of one time is taken at no more points than this; its error is then below 1e-6.
@@ -20,9 +20,10 @@ _MOST_TERMS = 1000
 class RiskSets:
     """The event times, and the terms of Efron's sum: each takes a `fraction` of its time's events off the risk set."""
 
-    last: Ints
-    """For each row, the number of event times that it is at risk for."""
-    events: Ints
+    slot: Ints
+    """For each row, twice the number of event times that it is at risk for, less 1 if it has the event."""
+    event_weight: Floats
+    """For each row, its weight if it has the event."""
     times: int
     term_time: Ints
     fraction: Floats
@@ -30,63 +31,71 @@ class RiskSets:
 
     @classmethod
     def of(cls, time: Ranked, is_event: Mask, weight: Floats, count: Floats) -> "RiskSets":
-        event_weight = time.totals(weight * is_event)
-        has_event = event_weight > 0
-        tied = time.totals(count * is_event)[has_event]
+        events = np.flatnonzero(is_event & (weight > 0))
+        has_event = np.zeros(len(time.distinct), np.intp)
+        has_event[time.level.take(events)] = 1
+        last = np.cumsum(has_event).take(time.level)
+        own_time = last.take(events) - 1
+        tied = np.bincount(own_time, count.take(events))
         terms = np.minimum(tied, _MOST_TERMS).astype(np.intp)
         term_time = np.arange(len(terms)).repeat(terms)
         position = np.arange(len(term_time)) - (np.cumsum(terms) - terms)[term_time]
+        slot = 2 * last
+        slot[events] -= 1
         return cls(
-            np.cumsum(has_event, dtype=np.intp)[time.level],
-            np.flatnonzero(is_event & (weight > 0)),
+            slot,
+            weight * is_event,
             len(terms),
             term_time,
             (position + 0.5) / terms[term_time] - 0.5 / tied[term_time],
-            (event_weight[has_event] / terms)[term_time],
+            (np.bincount(own_time, weight.take(events)) / terms)[term_time],
         )
 
     def sum_at_risk(self, values: Floats) -> Floats:
         """For each term, the sum of the rows' values over its risk set."""
-        sums = from_the_top(np.bincount(self.last, values, self.times + 1).astype(float, copy=False))[1:-1]
+        in_slot = np.bincount(self.slot, values, 2 * self.times + 1).astype(float, copy=False)
+        leaving = in_slot[1::2]
+        sums = from_the_top(leaving + in_slot[2::2])[:-1]
         if len(self.term_time) == self.times:
             return sums
-        leaving = np.bincount(self.last[self.events] - 1, values[self.events], self.times)
-        return sums[self.term_time] - self.fraction * leaving[self.term_time]
+        return sums.take(self.term_time) - self.fraction * leaving[self.term_time]
 
     def by_time(self, values: Floats) -> Floats:
         return np.bincount(self.term_time, values, self.times).astype(float, copy=False)
 
     def sum_while_at_risk(self, values: Floats) -> Floats:
         """For each row, the sum of the terms' values over the risk sets that hold it."""
-        sums = from_the_bottom(self.by_time(values))[self.last]
-        sums[self.events] -= self.by_time(values * self.fraction)[self.last[self.events] - 1]
-        return sums
+        in_slot = np.empty(2 * self.times + 1)
+        in_slot[::2] = from_the_bottom(self.by_time(values))
+        in_slot[1::2] = in_slot[2::2] - self.by_time(values * self.fraction)
+        return in_slot.take(self.slot)
 
     def at_own_event(self, values: Floats) -> Floats:
         """For each row that has an event, the mean of the terms' values at its time; 0 for the others."""
-        means = np.zeros(len(self.last))
-        means[self.events] = (self.by_time(values) / np.bincount(self.term_time))[self.last[self.events] - 1]
-        return means
+        in_slot = np.zeros(2 * self.times + 1)
+        in_slot[1::2] = self.by_time(values) / np.bincount(self.term_time)
+        return in_slot.take(self.slot)
 
 
 class CoxState:
     """The partial likelihood, at one linear predictor for each row."""
 
     def __init__(self, sets: RiskSets, weight: Floats, linear: Floats) -> None:
-        self._sets, self._weight, self.risk = sets, weight, np.exp(linear)
-        self.at_risk = sets.sum_at_risk(weight * self.risk)
+        self._sets, self.risk = sets, np.exp(linear)
+        self._weighted_risk = weight * self.risk
+        self.at_risk = sets.sum_at_risk(self._weighted_risk)
         self.hazard = sets.term_weight / self.at_risk
 
     def log_likelihood(self) -> float:
-        events = self._sets.events
-        return float(self._weight[events] @ np.log(self.risk[events]) - self._sets.term_weight @ np.log(self.at_risk))
+        sets, events = self._sets, np.flatnonzero(self._sets.event_weight)
+        return float(sets.event_weight[events] @ np.log(self.risk[events]) - sets.term_weight @ np.log(self.at_risk))
 
     def derivatives(self, covariates: Floats) -> tuple[Floats, Floats]:
         """The score and the information."""
-        sets, weighted = self._sets, self._weight * self.risk
+        sets, weighted = self._sets, self._weighted_risk
         self.means = means = np.array([sets.sum_at_risk(weighted * row) for row in covariates]) / self.at_risk
         self.exposure = sets.sum_while_at_risk(self.hazard)
-        score = covariates[:, sets.events] @ self._weight[sets.events] - means @ sets.term_weight
+        score = np.einsum("ji,i", covariates, sets.event_weight) - np.einsum("ji,i", means, sets.term_weight)
         squares = products(covariates * (weighted * self.exposure), covariates)
         return score, squares - products(means * sets.term_weight, means)
 
@@ -102,18 +111,26 @@ class Cox:
         weight: Floats,
         count: Floats,
         penalty: float = 0.0,
-        start: Floats | float = 0.0,
+        start: Floats | None = None,
     ) -> None:
         self._sets = sets = RiskSets.of(time, is_event, weight, count)
         self._covariates, self._centre, self._spread = standardise(covariates, weight, penalty)
         ridge = penalty / self._spread**2
 
         def evaluate(trial: Floats) -> Slopes:
-            state = CoxState(sets, weight, trial @ self._covariates)
+            state = CoxState(sets, weight, np.einsum("j,ji", trial, self._covariates))
             score, information = state.derivatives(self._covariates)
             return Slopes(score - ridge * trial, information + np.diag(ridge), state)
 
-        standardised, peak = maximise(evaluate, start * self._spread, least_information=1e-10 * sets.term_weight.sum())
+        def rough_fit() -> Floats:
+            times, few = Ranked(time.values[THINNED]), self._covariates[:, THINNED]
+            return Cox(times, is_event[THINNED], few, weight[THINNED], count[THINNED]).coefficients
+
+        climb = partial(maximise, evaluate, least_information=1e-10 * sets.term_weight.sum())
+        if start is None:
+            standardised, peak = from_a_rough_fit(climb, rough_fit, len(weight), len(covariates))
+        else:
+            standardised, peak = climb(start * self._spread)
         self._state, self._covariance = peak.workings, np.linalg.inv(peak.information)
         self.coefficients = standardised / self._spread
         self.standard_errors = np.sqrt(np.diag(self._covariance)) / self._spread
@@ -122,18 +139,20 @@ class Cox:
     def influence(self) -> Floats:
         """How each row's weight moves each coefficient."""
         sets, state = self._sets, self._state
-        had_event = sets.at_own_event(np.ones(len(state.hazard)))
+        had_event = sets.event_weight > 0
         residuals = [
             had_event * values
             - sets.at_own_event(means)
             - state.risk * (values * state.exposure - sets.sum_while_at_risk(state.hazard * means))
             for values, means in zip(self._covariates, state.means, strict=True)
         ]
-        return (self._covariance / self._spread[:, None]) @ np.array(residuals)
+        return np.einsum("kj,ji->ki", self._covariance / self._spread[:, None], np.array(residuals))
 
     def log_hazard(self, covariates: Floats) -> Floats:
         """The log cumulative hazard at the end of follow-up, for each column of covariates."""
-        return np.log(self._state.hazard.sum()) + self.coefficients @ (covariates - self._centre[:, None])
+        return np.log(self._state.hazard.sum()) + np.einsum(
+            "j,ji", self.coefficients, covariates - self._centre[:, None]
+        )
 
     @cached_property
     def _baseline_influence(self) -> Floats:

@@ -3,6 +3,7 @@
 lifelines breaks tied times at random in its Aalen-Johansen fit, and has no such tie rule for the censoring curve.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -54,17 +55,26 @@ class LifeTable:
         """The risk of an exit of this status; 1 − Kaplan-Meier where nothing competes."""
         return from_the_bottom(self.event_free[:-1] * share(self.exits[status], self.at_risk[:-1]))
 
-    def through_censoring(self, effect: Floats, step: Ints) -> Floats:
-        """How each row's weight moves a statistic by moving G.
+    def through_censoring(self, times: int) -> Callable[[Floats], Floats]:
+        """How each row's weight moves a statistic by moving G over the first `times` times.
 
-        `effect` is the statistic's change for each row per unit of ln(1/G), and `step` the entry of G that it uses.
+        The function takes the statistic's change for each row per unit of ln(1/G), just before its own time or the end.
         """
-        times = len(self.time.distinct)
-        later = from_the_top(np.bincount(step, effect, times + 1).astype(float, copy=False))[1:-1]
-        later[self.exits[CENSORED] == 0] = 0
-        if_censored = share(later, self._censorable)
-        passed = from_the_bottom(if_censored - share(later, self.at_risk[1:]))
-        return passed[self.time.level] + if_censored[self.time.level] * (self.status == CENSORED)
+        has_censoring = self.exits[CENSORED, :times] > 0
+        drops = np.flatnonzero(has_censoring)
+        drops_before = np.append(0, np.cumsum(has_censoring.astype(np.intp))).take(self.time.level, mode="clip")
+        place = 2 * drops_before + ((self.status == CENSORED) & (self.time.level < times))
+        if_censored = share(1.0, self._censorable.take(drops))
+        if_passed = if_censored - share(1.0, self.at_risk.take(drops + 1))
+
+        def feedback(effect: Floats) -> Floats:
+            in_place = np.bincount(place, effect, 2 * len(drops) + 2).astype(float, copy=False)
+            later = from_the_top(in_place[2::2] + in_place[3::2])[:-1]
+            in_place[::2] = in_place[1::2] = from_the_bottom(later * if_passed)
+            in_place[1:-1:2] += later * if_censored
+            return in_place.take(place)
+
+        return feedback
 
     def pseudo_values(self, times: int) -> Floats:
         """Leave-one-out pseudo-values of the risk over the first `times` times, for weights that are counts."""

@@ -1,6 +1,7 @@
 """Newton's method for the regressions."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,10 @@ from metrics.errors import Undefined
 
 NO_MAXIMUM = "The regression has no finite solution on these data."
 _MOST_STEPS = 100
+_ROUNDING = np.finfo(float).eps
+_MANY_ROWS = 50_000
+THINNED = slice(None, None, 11)
+"""The rows of a rough fit. A prime step is unlikely to fall in with a pattern in their order."""
 
 
 class Slopes(NamedTuple):
@@ -30,7 +35,7 @@ def standardise(covariates: Floats, weight: Floats, penalty: float = 0.0) -> tup
     total = weight.sum()
     centre = products(covariates, weight[None]) / total
     scaled = covariates - centre
-    spread = np.sqrt((np.einsum("ji,ji,i->j", scaled, scaled, weight) + penalty) / total)
+    spread = np.sqrt((np.einsum("ji,i", scaled * scaled, weight) + penalty) / total)
     scaled /= spread[:, None]
     return scaled, centre[:, 0], spread
 
@@ -44,9 +49,14 @@ def maximise(
     """
     coefficients, state = start, evaluate(start)
     for _ in range(_MOST_STEPS):
-        if not np.isfinite(state.information).all() or np.linalg.eigvalsh(state.information)[0] <= least_information:
+        if not np.isfinite(state.information).all():
             break
-        step = np.linalg.lstsq(state.information, state.score, rcond=None)[0]
+        curvatures, directions = np.linalg.eigh(state.information)
+        if curvatures[0] <= least_information:
+            break
+        # No step is taken in a direction whose curvature is mere rounding.
+        curvatures[curvatures < _ROUNDING * len(curvatures) * curvatures[-1]] = np.inf
+        step = directions @ (state.score @ directions / curvatures)
         size, reach = np.abs(step).max(), max(2.0, np.abs(coefficients).max())
         if size < tolerance * reach:
             return coefficients + step, state
@@ -59,3 +69,13 @@ def maximise(
             state = evaluate(coefficients + step)
         coefficients = coefficients + step
     raise Undefined(NO_MAXIMUM)
+
+
+def from_a_rough_fit(
+    climb: Callable[[Floats], tuple[Floats, Slopes]], rough_fit: Callable[[], Floats], rows: int, coefficients: int
+) -> tuple[Floats, Slopes]:
+    """On many rows, a start from the solution for a few of them halves the steps. Where that fails, start from 0."""
+    if rows > _MANY_ROWS:
+        with suppress(Undefined), np.errstate(all="ignore"):
+            return climb(rough_fit())
+    return climb(np.zeros(coefficients))

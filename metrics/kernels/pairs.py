@@ -11,7 +11,7 @@ import numpy as np
 from metrics.arrays import Floats, Ints, dot
 from metrics.kernels.ranking import Ranked
 
-# Above this many cells the two halves of a partition are counted apart, so that the work stays in the processor's cache.
+# Above this many cells the two halves of a partition are counted apart, so the work stays in the processor's cache.
 _CACHE_CELLS = 1 << 16
 _NUMBER_BITS = 32
 
@@ -70,16 +70,16 @@ def count_pairs(stage: Ints, rank: Ints, lead_weight: Floats, follow_weight: Flo
     key <<= _NUMBER_BITS
     key |= np.arange(len(key))
     cells = _Cells(key, lead, follow, np.zeros_like(key), np.zeros_like(key))
-    tied = _credit(cells, bits) * lead_unit * follow_unit
+    tied = float(_credit(cells, bits) * lead_unit * follow_unit)
     place[key & 2**_NUMBER_BITS - 1] = np.arange(len(key))
     place = place.take(cell)
     credited = PairSums(cells.leading.take(place) * (follow_unit / 2), cells.following.take(place) * (lead_unit / 2))
     return PairCounts(credited, comparable, tied)
 
 
-def _in_whole_units(weight: Floats) -> tuple[Ints, float]:
+def _in_whole_units(weight: Floats) -> tuple[Ints, np.float64]:
     """The weights as multiples of a unit that is finer than the rounding of their total. Overwrites them."""
-    unit = 2.0 ** max(int(np.frexp(weight.sum())[1]) - 61, -1000)
+    unit = np.float64(2) ** max(int(np.frexp(weight.sum())[1]) - 61, -1000)
     weight /= unit
     return np.rint(weight, out=weight).astype(np.int64), unit
 

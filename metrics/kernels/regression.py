@@ -5,12 +5,13 @@ scikit-learn's logistic regression has no offset and no standard errors, and is 
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import special
 
 from metrics.arrays import Floats
-from metrics.kernels.newton import Slopes, maximise, products, standardise
+from metrics.kernels.newton import THINNED, Slopes, from_a_rough_fit, maximise, products, standardise
 
 Family = Callable[[Floats, Floats], tuple[Floats, Floats]]
 """From outcomes and linear predictors, each row's score and information."""
@@ -72,17 +73,37 @@ def fit(
     unscale[0, 1:] = -centre / spread
 
     def evaluate(coefficients: Floats) -> Slopes:
-        linear = np.einsum("j,ji", coefficients[1:], scaled) + (offset + coefficients[0])
+        linear = np.einsum("j,ji", coefficients[1:], scaled)
+        linear += offset + coefficients[0]
         row_scores, curvature = family(observed, linear)
-        score, curvature = weight * row_scores, weight * curvature
+        score = weight * row_scores
+        curvature *= weight
         information = np.full(unscale.shape, curvature.sum())
         information[0, 1:] = information[1:, 0] = np.einsum("ji,i", scaled, curvature)
         information[1:, 1:] = products(scaled * curvature, scaled)
         return Slopes(np.append(score.sum(), np.einsum("ji,i", scaled, score)), information, row_scores)
 
-    # From a nearby solution the error after a step is about the step's square, which is ample for a resample.
-    first, tolerance = (np.linalg.solve(unscale, start.coefficients), 1e-3) if start else (np.zeros(len(unscale)), 1e-8)
-    coefficients, state = maximise(evaluate, first.astype(float), tolerance, least_information * weight.sum())
+    least = least_information * weight.sum()
+
+    def rough_fit() -> Floats:
+        few = fit(
+            family,
+            observed[THINNED],
+            weight[THINNED],
+            covariates=scaled[:, THINNED],
+            offset=np.broadcast_to(offset, len(weight))[THINNED],
+            least_information=least_information,
+        )
+        return few.coefficients
+
+    if start:
+        # From a nearby solution the error after a step is about the step's square, which is ample for a resample.
+        coefficients, state = maximise(
+            evaluate, np.linalg.solve(unscale, start.coefficients).astype(float), 1e-3, least
+        )
+    else:
+        climb = partial(maximise, evaluate, tolerance=1e-8, least_information=least)
+        coefficients, state = from_a_rough_fit(climb, rough_fit, len(weight), len(unscale))
     bread = unscale @ np.linalg.inv(state.information)
 
     def influence(which: int) -> Floats:

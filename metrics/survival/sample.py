@@ -48,7 +48,9 @@ class SurvivalSample(Sample):
         """`event` is 0 for censored, 1 for the event, and 2 or more for a competing event."""
         times = non_negative(time, "time")
         status = numbers(event, "event", len(times))
-        refuse_where((status < 0) | (status % 1 != 0), status, "event", "0 (censored), 1 (event) or 2+ (competing)")
+        refuse_where(
+            (status < 0) | (status != np.floor(status)), status, "event", "0 (censored), 1 (event) or 2+ (competing)"
+        )
         if horizon is not None and not 0 < horizon < np.inf:
             raise InputError(f"The horizon must be a time above 0, not {horizon}.")
         sample = cls(
@@ -92,10 +94,10 @@ class SurvivalSample(Sample):
     def at_horizon(self) -> BinarySample:
         """Those whose state at the horizon is known, weighted to stand also for those censored before it."""
         horizon, table = self.reached_horizon(), self.life_table
-        step = np.minimum(self.time.level, np.searchsorted(self.time.distinct, horizon))
+        times = int(np.searchsorted(self.time.distinct, horizon))
         is_known = (self.status != CENSORED) | (self.time.values >= horizon)
-        factor = share(1.0, table.uncensored)[step] * is_known
-        design = Reweighted(self.design, factor, lambda effect: table.through_censoring(effect, step))
+        factor = share(1.0, table.uncensored[: times + 1]).take(self.time.level, mode="clip") * is_known
+        design = Reweighted(self.design, factor, table.through_censoring(times))
         return BinarySample(design, self.is_case.astype(float), self.prediction)
 
     def at_prevalence(self, prevalence: float | None, /) -> "SurvivalSample | BinarySample":
@@ -129,7 +131,7 @@ class SurvivalSample(Sample):
     @cached_property
     @np.errstate(all="ignore")
     def calibration_curve(self) -> CalibrationCurve:
-        if not self.competing and len(self.prediction.distinct) >= 3:
+        if not self.competing and len(self.prediction.ranked.distinct) >= 3:
             knots = quantiles(self.log_hazards(), self.design.weight, self.design.n, [0.1, 0.5, 0.9])
             if knots[0] < knots[1] < knots[2]:
                 return spline_curve(self.prediction, self.design, knots, self.cox_until_horizon)

@@ -9,6 +9,7 @@ from metrics.arrays import Floats
 from metrics.calibration_curve import CalibrationCurve
 from metrics.intervals.design import Design
 from metrics.kernels.cox import Cox
+from metrics.kernels.ranking import equal_weight_quantiles
 from metrics.scales import Prediction
 
 _GRID = 100
@@ -16,9 +17,9 @@ _GRID = 100
 
 def _spline(values: Floats, knots: Floats) -> Floats:
     """The basis of a restricted cubic spline with three knots."""
-    first, second, third = (np.maximum(values - knot, 0) ** 3 for knot in knots)
+    first, second, third = (past * past * past for past in (np.maximum(values - knot, 0) for knot in knots))
     gap = knots[2] - knots[1]
-    return np.array([values, first - second * (knots[2] - knots[0]) / gap + third * (knots[1] - knots[0]) / gap])
+    return np.array([values, first - second * ((knots[2] - knots[0]) / gap) + third * ((knots[1] - knots[0]) / gap)])
 
 
 def _risk(log_hazard: Floats) -> Floats:
@@ -29,11 +30,12 @@ def spline_curve(
     prediction: Prediction, design: Design, knots: Floats, refit: Callable[[Floats], Cox]
 ) -> CalibrationCurve:
     covariate = prediction.log_hazard
-    fit = refit(_spline(covariate, knots))
+    basis = _spline(covariate, knots)
+    fit = refit(basis)
     # A fit is several times the size of the data and only the band needs it again, so it is not kept until then.
     fit_for_band = cache(lambda: refit(_spline(covariate, knots)))
     # Even steps alone would pass over the low risks that nearly everyone has when the event is rare.
-    crowded = np.quantile(prediction.probability, np.linspace(0, 1, _GRID))
+    crowded = equal_weight_quantiles(prediction.probability, np.linspace(0, 1, _GRID))
     grid = np.union1d(np.linspace(crowded[0], crowded[-1], _GRID), crowded)
     grid_basis = _spline(np.clip(np.log(-np.log1p(-grid)), covariate.min(), covariate.max()), knots)
     fitted = fit.log_hazard(grid_basis)
@@ -43,5 +45,5 @@ def spline_curve(
         low, high = _risk(fitted[point] + np.array([-margin, margin]))
         return low, high
 
-    errors = np.abs(_risk(fit.log_hazard(_spline(covariate, knots))) - prediction.probability)
+    errors = np.abs(_risk(fit.log_hazard(basis)) - prediction.probability)
     return CalibrationCurve(grid, _risk(fitted), design, prediction.probability, errors, limits)

@@ -143,7 +143,7 @@ class CoxFamily(Family):
                 if np.abs(self.derivatives(matrix, matrix @ slopes)[0]).max() < 1e-4:
                     yield np.append(0, slopes)
                     return
-        slopes, covariates = 0.0, matrix.T.copy()
+        slopes, covariates = np.zeros(matrix.shape[1]), matrix.T.copy()
         for penalty in penalties:
             fit = cox.Cox(self._time, self.is_event, covariates, self.weight, self.design.count, penalty, slopes)
             slopes = fit.coefficients

@@ -1,5 +1,7 @@
 """Rows of class probabilities, and their reduction to one class against the rest."""
 
+import itertools
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -75,3 +77,15 @@ def test_a_class_of_observed_proportions_counts_as_its_individuals(make_study):
         expected = metric(*individuals, clusters=np.tile(np.arange(60), 2), threshold=0.3)
         assert found.value == pytest.approx(expected.value), key
         assert found.standard_error == pytest.approx(expected.standard_error, rel=0.05), key
+
+
+def test_the_hand_till_auc_of_many_classes_is_the_mean_over_all_their_pairs():
+    random, classes = np.random.default_rng(2), 12
+    observed, weight = np.arange(150) % classes, random.lognormal(size=150)
+    predicted = random.multinomial(16, np.full(classes, 1 / classes), 150) / 16
+    areas = []
+    for first, second in itertools.permutations(range(classes), 2):
+        ours, theirs = observed == first, observed == second
+        won = (np.sign(predicted[ours, first, None] - predicted[theirs, first]) + 1) / 2
+        areas.append(weight[ours] @ won @ weight[theirs] / weight[ours].sum() / weight[theirs].sum())
+    assert metrics.categorical.auc(observed, predicted, weight).value == pytest.approx(np.mean(areas))

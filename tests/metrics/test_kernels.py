@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import special
 
-from metrics.kernels import cox, pairs
+from metrics.kernels import cox, newton, pairs, regression
 from metrics.kernels.life_table import CENSORED, COMPETING, EVENT, LifeTable
 from metrics.kernels.loess import Loess
 from metrics.kernels.ranking import Ranked, quantiles
@@ -135,3 +135,22 @@ def test_thinning_efrons_sum_over_very_many_ties_changes_little(monkeypatch):
     thinned = cox.Cox(*arguments)
     monkeypatch.setattr(cox, "_MOST_TERMS", rows)
     assert thinned.coefficients == pytest.approx(cox.Cox(*arguments).coefficients, abs=1e-6)
+
+
+@pytest.mark.parametrize("thinned_rows_have_events", [True, False])
+def test_a_start_from_a_rough_fit_ends_at_the_same_solution(monkeypatch, thinned_rows_have_events):
+    random, rows = np.random.default_rng(6), 3000
+    covariates, weight, time = random.normal(size=(2, rows)), random.random(rows), Ranked(random.random(rows).round(2))
+    is_event = random.random(rows) < special.expit(covariates[0] - 1)
+    is_event[newton.THINNED] &= thinned_rows_have_events
+
+    def solutions():
+        fits = (
+            regression.fit(regression.logistic, is_event.astype(float), weight, covariates=covariates),
+            cox.Cox(time, is_event, covariates, weight, np.ones(rows)),
+        )
+        return np.concatenate([(*fit.coefficients, *fit.standard_errors) for fit in fits])
+
+    from_zero = solutions()
+    monkeypatch.setattr(newton, "_MANY_ROWS", 100)
+    np.testing.assert_allclose(solutions(), from_zero, rtol=1e-6)
