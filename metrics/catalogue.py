@@ -13,7 +13,6 @@ import numpy as np
 from metrics.errors import InputError, Undefined
 from metrics.estimate import Estimate
 from metrics.given import NAMES, Given
-from metrics.intervals import bootstrap
 from metrics.intervals.paired import PairedTest, robust_difference
 from metrics.intervals.statistic import Statistic, with_interval
 from metrics.sample import Sample
@@ -21,11 +20,10 @@ from metrics.sample import Sample
 Formula = Callable[..., Any]
 """Takes a sample, then the fields of `Given` that it names; it needs those that have no default.
 
-It returns a `Statistic` or a bare number, which gets its interval from the bootstrap unless `no_interval` is set.
+It returns a `Statistic`, or a bare number if the metric says under `no_interval` why it has none.
 """
 
 SIZE_OF_ERROR = "No interval: one for a size of error never covers 0, so it would fault even a perfect model."
-NEEDS_BOOTSTRAP = "No interval: it needs the bootstrap, and no resamples were drawn."
 NOT_FINITE = "It has no finite value on these data."
 
 _MISSING = {
@@ -80,15 +78,13 @@ class Metric:
     check_comparable: Callable[[tuple[Any, Any], tuple[Given, Given]], None] | None = None
     """Raises `Undefined` where two models' values do not measure the same thing."""
     compared: bool = True
-    shifts_in_resamples: Callable[..., bool] = lambda sample: False
-    """Whether resampling biases it on this sample. It declares its values as a formula does."""
 
     @property
     def kind(self) -> str:
         return self.sample_type.kind
 
     def __post_init__(self) -> None:
-        declared = _declared(self.compute) + _declared(self.reduce) + _declared(self.shifts_in_resamples)
+        declared = _declared(self.compute) + _declared(self.reduce)
         required = [each.name for each in declared if each.default is each.empty]
         object.__setattr__(self, "takes", tuple(dict.fromkeys(each.name for each in declared)))
         object.__setattr__(self, "needs", tuple(dict.fromkeys([*self.needs, *required])))
@@ -100,29 +96,17 @@ class Metric:
         return f"<{self.kind} metric {self.key}>"
 
     def __call__(
-        self,
-        *arrays: Any,
-        level: float = 0.95,
-        resamples: int = bootstrap.RESAMPLES,
-        seed: int = bootstrap.SEED,
-        **options: Any,
+        self, *arrays: Any, level: float = 0.95, resamples: int = 0, seed: int = 0, **options: Any
     ) -> Estimate:
+        """`resamples` and `seed` change nothing, since no interval is resampled."""
         check_level(level)
-        if resamples < 0:
-            raise InputError(f"The number of resamples must be 0 or more, not {resamples}.")
         given = Given(**{name: options.pop(name) for name in NAMES & options.keys()})
         if "score" in self.needs:
             options.setdefault("scale", "score")
         sample = self.sample_type.of(*arrays, **options)
         if unmet := [need for need in self.needs if need not in sample.offers | given.offers]:
             raise InputError(f"{self.key} needs {' and '.join(_MISSING.get(need, f'{need}=') for need in unmet)}.")
-        estimate = self.estimate(sample, given, level)
-        if not (estimate.awaits_bootstrap and resamples):
-            return estimate
-        replicates = bootstrap.replicate(
-            lambda design: [self.value(sample.resampled(design), given)], sample.design, resamples, seed
-        )
-        return bootstrap.percentile_interval(estimate, replicates[:, 0], sample.design, level)
+        return self.estimate(sample, given, level)
 
     def narrowed(self, given: Given) -> Given:
         """All that the result depends on besides the sample."""
@@ -137,7 +121,7 @@ class Metric:
 
     @np.errstate(all="ignore")
     def value(self, sample: Sample, given: Given) -> float:
-        """The bare number, or NaN: what each resample needs."""
+        """The bare number, or NaN."""
         try:
             return self._statistic(sample, given)[0]
         except Undefined:
@@ -145,37 +129,30 @@ class Metric:
 
     @np.errstate(all="ignore")
     def estimate(self, sample: Sample, given: Given, level: float = 0.95) -> Estimate:
-        """The value, with every interval but the bootstrap's."""
         try:
             value, statistic = self._statistic(sample, given)
         except Undefined as reason:
             return Estimate(None, note=str(reason))
         if statistic:
             return with_interval(statistic, level, self.bounds)
-        if self.no_interval:
-            return Estimate(value, note=self.no_interval)
-        return self._awaiting_bootstrap(value, sample, given, self.bounds)
-
-    def _awaiting_bootstrap(self, value: float, sample: Sample, given: Given, bounds: tuple[float, float]) -> Estimate:
-        centre_within = bounds if _call(self.shifts_in_resamples, sample, given) else None
-        return Estimate(value, note=NEEDS_BOOTSTRAP, awaits_bootstrap=True, centre_within=centre_within)
+        return Estimate(value, note=self.no_interval)
 
     @np.errstate(all="ignore")
     def compare(self, model: Sample, reference: Sample, givens: tuple[Given, Given], level: float = 0.95) -> Estimate:
-        """The model's value minus the reference's, on the same rows, with every interval but the bootstrap's."""
+        """The model's value minus the reference's, on the same rows."""
         try:
             (value, first), (other, second) = self._statistic(model, givens[0]), self._statistic(reference, givens[1])
             if self.check_comparable:
                 self.check_comparable((model, reference), givens)
         except Undefined as reason:
             return Estimate(None, note=str(reason))
-        if withheld := self.no_interval or (first and first.withheld):
+        if not (first and second):
+            return Estimate(value - other, note=self.no_interval)
+        if withheld := first.withheld or second.withheld:
             return Estimate(value - other, note=withheld)
-        if first and second:
-            if self.paired and model.design.is_simple:
-                return self.paired(first, second, model, reference, level)
-            return robust_difference(first, second, level)
-        return self._awaiting_bootstrap(value - other, model, givens[0], (-math.inf, math.inf))
+        if self.paired and model.design.is_simple:
+            return self.paired(first, second, model, reference, level)
+        return robust_difference(first, second, level)
 
 
 CATALOGUE: dict[tuple[str, str], Metric] = {}

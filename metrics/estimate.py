@@ -14,6 +14,3 @@ class Estimate:
     note: str | None = None
     p_value: float | None = None
     standard_error: float | None = field(default=None, repr=False)
-    awaits_bootstrap: bool = field(default=False, repr=False)
-    centre_within: tuple[float, float] | None = field(default=None, repr=False)
-    """Where resampling itself shifts the statistic, the resamples are centred on the value, and kept to this range."""

@@ -7,7 +7,7 @@
 
 from metrics import binary
 from metrics.catalogue import exports, reduced
-from metrics.continuous import association, error, selection
+from metrics.continuous import association, error, selection, selection_metrics
 from metrics.continuous.sample import ContinuousSample, is_deviation_from_zero
 from metrics.continuous.selection import Selection, places
 from metrics.scales import MEASUREMENT_SCALES
@@ -21,6 +21,7 @@ __all__ = [
     "is_deviation_from_zero",
     "places",
     "selection",
+    "selection_metrics",
 ]
 __getattr__, __dir__ = exports(__name__, "continuous")
 

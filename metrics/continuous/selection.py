@@ -9,33 +9,13 @@ from functools import cached_property
 import numpy as np
 
 from metrics.arrays import Floats, Ints, share
-from metrics.catalogue import declarer
 from metrics.continuous.moments import centred
 from metrics.continuous.sample import ContinuousSample
-from metrics.errors import InputError, Undefined
-from metrics.intervals.design import Design
-from metrics.intervals.paired import paired_influence
-from metrics.intervals.statistic import Statistic
+from metrics.errors import InputError
 from metrics.kernels.best import Best, Order
 from metrics.sample import remembered
 
-
-def _is_within_groups(sample: ContinuousSample, across_groups: bool = False) -> bool:
-    return sample.groups is not None and not across_groups
-
-
-# A resample holds fewer different individuals in each group, so it gains less. Over many groups that outweighs chance.
-declare = declarer(
-    ContinuousSample,
-    topic="selection",
-    needs=("observed",),
-    shifts_in_resamples=_is_within_groups,
-    paired=paired_influence,
-)
-
-# Resampling the rows of groups smaller than this gives too narrow an interval; this many groups can give their own.
-_SMALL_GROUP, _MANY_GROUPS = 20, 10
-_IN_GROUPS = "; each group selects its own k"
+_WINDOW_POWER = 0.8
 
 
 def places(top: float, n: float) -> int:
@@ -71,13 +51,13 @@ class Selection:
         if list(tops) != sorted(tops):
             raise InputError("The fractions to select must ascend.")
         # A copy without the sample's memory, which may come to hold this selection.
-        self._sample, design = replace(sample), sample.design
-        self._orders = _orders(sample.origin or sample, lower_is_better, across_groups)
-        self._group = self._orders[0].group
-        self._sizes = np.bincount(self._group, design.count)
-        self._totals = np.bincount(self._group, design.weight).astype(float)
+        self.sample, design = replace(sample), sample.design
+        self._orders = _orders(sample, lower_is_better, across_groups)
+        self.group = self._orders[0].group
+        self._sizes = np.bincount(self.group, design.count)
+        self._totals = np.bincount(self.group, design.weight).astype(float)
         mean_weight = share(self._totals, self._sizes)
-        self._row_size = share(design.weight, mean_weight[self._group])
+        self._row_size = share(design.weight, mean_weight[self.group])
         self._places = _places_by_group(tops, self._sizes)
         self._kept = self._places * mean_weight[:, None]
         self.places = self._places.sum(axis=0).astype(np.int64)
@@ -86,6 +66,17 @@ class Selection:
     @cached_property
     def truly_best(self) -> Best:
         return Best(self._orders[1], self._row_size, self._places)
+
+    @property
+    def fractions(self) -> Floats:
+        """The share that each group selects, with a row a group."""
+        return share(self._places, self._sizes[:, None])
+
+    def around_boundary(self, by_outcome: bool) -> Best:
+        """Two selections that bracket the first: a window that grows with the sample, but more slowly than it."""
+        places = self._places[:, 0]
+        reach = np.minimum(places, self._sizes - places) ** _WINDOW_POWER
+        return Best(self._orders[by_outcome], self._row_size, np.column_stack((places - reach, places + reach)))
 
     @property
     def selected_from(self) -> Ints:
@@ -101,29 +92,29 @@ class Selection:
         return by_group.sum(axis=0) / self._kept.sum(axis=0)
 
     def _gains(self, best: Best, deviations: Floats) -> Floats:
-        gains = best.totals(self._sample.design.weight * deviations)
+        gains = best.totals(self.sample.design.weight * deviations)
         return np.where(self._places == self._sizes[:, None], 0.0, gains)
 
     @cached_property
-    def _deviations(self) -> Floats:
-        return centred(self._sample.observed, self._group, self._sample.design.weight)
+    def deviations(self) -> Floats:
+        return centred(self.sample.observed, self.group, self.sample.design.weight)
 
     @property
     def chance(self) -> Floats:
         """The coincidence expected of selecting at random."""
-        return self._per_selected(self._kept * share(self._places, self._sizes[:, None]))
+        return self._per_selected(self._kept * self.fractions)
 
     @cached_property
     def _found(self) -> Floats:
-        return self.picked.overlap(self.truly_best, self._sample.design.weight)
+        return self.picked.overlap(self.truly_best, self.sample.design.weight)
 
     @cached_property
     def _gained(self) -> Floats:
-        return self._gains(self.picked, self._deviations)
+        return self._gains(self.picked, self.deviations)
 
     @cached_property
     def _gainable(self) -> Floats:
-        return self._gains(self.truly_best, self._deviations)
+        return self._gains(self.truly_best, self.deviations)
 
     @property
     def coincidence(self) -> Floats:
@@ -131,9 +122,7 @@ class Selection:
 
     @property
     def coincidence_index(self) -> Floats:
-        selected = np.where(
-            self.places == self._sizes.sum(), np.nan, self._kept.sum(axis=0) / self._sample.design.total
-        )
+        selected = np.where(self.places == self._sizes.sum(), np.nan, self._kept.sum(axis=0) / self.sample.design.total)
         return (self.coincidence - selected) / (1 - selected)
 
     @property
@@ -143,9 +132,9 @@ class Selection:
     @property
     def expected_differential(self) -> Floats:
         """What the predictions promise. NaN for a score, which is not in the outcome's units."""
-        if self._sample.prediction.scale == "score":
+        if self.sample.prediction.scale == "score":
             return np.full(len(self.places), np.nan)
-        deviations = centred(self._sample.predicted, self._group, self._sample.design.weight)
+        deviations = centred(self.sample.predicted, self.group, self.sample.design.weight)
         return self._per_selected(self._gains(self.picked, deviations))
 
     @property
@@ -155,101 +144,3 @@ class Selection:
     @property
     def efficiency(self) -> Floats:
         return np.minimum(self.differential / np.where(self.best_differential == 0, np.nan, self.best_differential), 1)
-
-    def _has_many_small_groups(self) -> bool:
-        """And independent ones: no cluster spans two."""
-        design, groups = self._sample.design, len(self._sizes)
-        if self._sample.origin or groups < _MANY_GROUPS or design.n >= _SMALL_GROUP * groups:
-            return False
-        return design.clusters is None or len(np.unique(design.clusters * groups + self._group)) == design.units
-
-    def result(self, name: str) -> Statistic | float:
-        """An attribute at the first fraction. Many small groups are the units of its interval; else the bootstrap's."""
-        value = getattr(self, name)[0]
-        if not self._has_many_small_groups():
-            return value
-        groups = Design(len(self._sizes), clusters=np.arange(len(self._sizes)))
-        found, kept, gained, gainable = (
-            groups.mean(table[:, 0]) for table in (self._found, self._kept, self._gained, self._gainable)
-        )
-        selected = kept / groups.mean(self._totals)
-        ratios = {
-            "coincidence": found / kept,
-            "coincidence_index": (found / kept - selected) / (1 - selected),
-            "differential": gained / kept,
-            "efficiency": gained / gainable,
-        }
-        return Statistic(ratios[name].chain(value, 1.0))
-
-
-@remembered
-def _selection(sample: ContinuousSample, top: float, lower_is_better: bool, across_groups: bool) -> Selection:
-    return Selection(sample, [top], lower_is_better, across_groups)
-
-
-@declare(
-    label="Coincidence",
-    synonyms=("top-list overlap",),
-    meaning="The share of the truly best that selecting on the predictions picks. Chance gives the fraction selected.",
-    reading="Selection picks {per_100} of every 100 individuals whose outcomes are truly the best.",
-    formula="|best k observed ∩ best k predicted| / k, with k = ⌈Qn⌉" + _IN_GROUPS,
-    pitfall="The best phenotypes are partly luck, so even true breeding values score well under 1.",
-    bounds=(0, 1),
-    ideal=1,
-)
-def coincidence(
-    sample: ContinuousSample, top: float, lower_is_better: bool = False, across_groups: bool = False
-) -> Statistic | float:
-    return _selection(sample, top, lower_is_better, across_groups).result("coincidence")
-
-
-@declare(
-    label="Coincidence index",
-    synonyms=("Hamblin and Zimmermann's selection efficiency",),
-    meaning="The coincidence beyond what chance would give. 0 is no better than chance, 1 is perfect.",
-    reading="Selection goes {percent} of the way from chance to picking all of the truly best.",
-    formula="(coincidence − q) / (1 − q), where q is the share selected",
-    pitfall="Where rounding up makes small groups select larger shares than the others, chance scores above 0.",
-    reference="Hamblin and Zimmermann 1986, Plant Breeding Reviews 4:245",
-    bounds=(-np.inf, 1),
-    ideal=1,
-)
-def coincidence_index(
-    sample: ContinuousSample, top: float, lower_is_better: bool = False, across_groups: bool = False
-) -> Statistic | float:
-    selection = _selection(sample, top, lower_is_better, across_groups)
-    if np.isnan(selection.coincidence_index[0]):
-        raise Undefined("All are selected, so chance too would pick all of the best.")
-    return selection.result("coincidence_index")
-
-
-@declare(
-    label="Selection differential",
-    synonyms=("realised selection differential", "selection gain"),
-    meaning="The mean outcome of those selected, minus the mean of those they were selected from. "
-    "Negative is good where lower is better.",
-    reading="The outcomes of those selected differ by {value} from the mean of those they were selected from.",
-    reference="Falconer and Mackay 1996, Introduction to Quantitative Genetics, chapter 11",
-    formula="mean(y of the k best predicted) − ȳ" + _IN_GROUPS + " and has its own ȳ",
-)
-def selection_differential(
-    sample: ContinuousSample, top: float, lower_is_better: bool = False, across_groups: bool = False
-) -> Statistic | float:
-    return _selection(sample, top, lower_is_better, across_groups).result("differential")
-
-
-@declare(
-    label="Selection efficiency",
-    meaning="The selection differential as a share of what selecting on the outcomes themselves would give.",
-    reading="Selection gains {percent} of what knowing the outcomes would.",
-    formula="selection differential / (mean(y of the k best observed) − ȳ)",
-    bounds=(-np.inf, 1),
-    ideal=1,
-)
-def selection_efficiency(
-    sample: ContinuousSample, top: float, lower_is_better: bool = False, across_groups: bool = False
-) -> Statistic | float:
-    selection = _selection(sample, top, lower_is_better, across_groups)
-    if not selection.best_differential[0]:
-        raise Undefined("No selection could gain anything: all are selected, or all outcomes are the same.")
-    return selection.result("efficiency")

@@ -53,7 +53,3 @@ def paired_closed_form(model: Statistic, reference: Statistic, _sample: Any, _ot
     """For a closed form that reads only the gradient, such as DeLong's or the jackknife."""
     assert model.closed_form
     return difference(model, reference, f"paired {model.closed_form.name}", model.closed_form.error, level)
-
-
-def paired_influence(model: Statistic, reference: Statistic, _sample: Any, _other: Any, level: float) -> Estimate:
-    return robust_difference(model, reference, level)

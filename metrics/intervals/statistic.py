@@ -1,4 +1,4 @@
-"""What a metric's formula hands back, and the interval that follows from it without resampling."""
+"""What a metric's formula hands back, and the interval that follows from it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from metrics.intervals.links import IDENTITY, Link, quantile, wilson_at_prevalen
 from metrics.intervals.standard_errors import StandardError
 
 NO_VARIANCE = "No interval: its variance is zero or cannot be estimated on these data."
+_ROUNDING = 1e-14
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class Statistic:
     closed_form: ClosedForm | None = None
     trials: Linear | None = None
     """For a proportion, its denominator. The interval is then Wilson's."""
+    is_binomial: bool = True
+    """For a proportion, whether independent rows give it the binomial variance."""
+    lowest: float = 0.0
+    """For a proportion that was rescaled, the statistic's value where the proportion is 0. Both end at 1."""
     odds_factor: float = 1.0
     """For a proportion, by how much weighting to a prevalence has multiplied its odds."""
     note: str | None = None
@@ -57,7 +62,7 @@ def with_interval(statistic: Statistic, level: float, bounds: tuple[float, float
     if statistic.withheld:
         return Estimate(value, note=statistic.withheld)
     if statistic.trials is not None:
-        return _proportion(linear, statistic.trials, statistic.odds_factor, level)
+        return _proportion(statistic, statistic.trials, level)
     if closed_form and linear.design.is_simple and (linear.is_simple or closed_form.allows_reweighting):
         name, error = closed_form.name, closed_form.error(linear)
     else:
@@ -70,17 +75,21 @@ def with_interval(statistic: Statistic, level: float, bounds: tuple[float, float
     return Estimate(value, float(low), float(high), method, statistic.note, standard_error=float(error.size))
 
 
-def _proportion(rate: Linear, trials: Linear, odds_factor: float, level: float) -> Estimate:
+def _proportion(statistic: Statistic, trials: Linear, level: float) -> Estimate:
+    lowest, odds_factor, shown = statistic.lowest, statistic.odds_factor, float(statistic.linear.value)
+    rate = ((statistic.linear - lowest) / (1 - lowest)).within(0, 1)
     value, size, freedom, method = float(rate.value), float(trials.value), np.inf, "Wilson"
-    if not rate.is_simple:
+    if not (rate.is_simple and statistic.is_binomial):
         error, method = standard_errors.student(rate), f"Wilson, effective size from the {influence_name(rate)}"
         if not error.freedom > 0:
-            return Estimate(value, note=NO_VARIANCE)
+            return Estimate(shown, note=NO_VARIANCE)
         freedom = error.freedom
-        if 0 < value < 1 and has_spread(value, error):
+        if _ROUNDING < value < 1 - _ROUNDING and has_spread(value, error):
             size = float(value * (1 - value) / error.size**2)
         else:
             size = (trials.value / standard_errors.jackknife(trials).size) ** 2
             size *= odds_factor / (value + (1 - value) * odds_factor) ** 2
-    low, high = wilson_at_prevalence(value, size, quantile(level, freedom), odds_factor)
-    return Estimate(value, float(low), float(high), method, standard_error=float(np.sqrt(value * (1 - value) / size)))
+    limits = wilson_at_prevalence(value, size, quantile(level, freedom), odds_factor)
+    low, high = (float(lowest + limit * (1 - lowest)) for limit in limits)
+    standard_error = float(np.sqrt(value * (1 - value) / size) * (1 - lowest))
+    return Estimate(shown, min(low, shown), max(high, shown), method, standard_error=standard_error)

@@ -8,7 +8,7 @@ from metrics.binary import calibration
 from metrics.calibration_curve import declare_errors
 from metrics.catalogue import Metric, declarer, reduced
 from metrics.intervals import standard_errors
-from metrics.intervals.paired import paired_closed_form, paired_influence
+from metrics.intervals.paired import paired_closed_form
 from metrics.intervals.statistic import ClosedForm, Statistic
 from metrics.kernels import regression
 from metrics.survival.sample import SurvivalSample
@@ -20,7 +20,7 @@ _GUIDE = "McLernon et al. 2023, Annals of Internal Medicine 176:105; van Geloven
 
 def _at_horizon(metric: Metric, **changes: Any) -> None:
     """Without a formula of its own, the binary one is applied to the sample at the horizon."""
-    shared = {"paired": paired_influence, "formula": f"{metric.formula}, with rows weighted 1/G for censoring"}
+    shared: dict[str, Any] = {"paired": None, "formula": f"{metric.formula}, with rows weighted 1/G for censoring"}
     if "compute" not in changes:
         shared["reduce"] = lambda sample: sample.at_horizon
     reduced(metric, SurvivalSample, "horizon", **(shared | changes))

@@ -6,20 +6,15 @@ import numpy as np
 import pytest
 
 from metrics import survival
-from metrics.intervals.statistic import Statistic
 
 STEP = 1e-5
 HOLD_CENSORING_FIXED = ("uno_c", "wolbers_c")
 
 
-def has_gradient(metric, result):
-    return isinstance(result, Statistic) and not metric.key.startswith("partial_auc")
-
-
 def statistics_of(study):
     sample = study.sample()
     results = {metric: metric._statistic(sample, study.given)[1] for metric in study.metrics()}
-    return sample, {metric: result for metric, result in results.items() if has_gradient(metric, result)}
+    return sample, {metric: result for metric, result in results.items() if result}
 
 
 def moved(sample, row, step):
@@ -42,6 +37,8 @@ def test_gradients_equal_finite_differences(study, family):
     if family == "competing" and not study.given.prevalence:
         # This sandwich takes pseudo-values as data and uses the expected information; it is checked against R's.
         del statistics[survival.calibration_slope]
+    # These are smoothed at the boundary; test_selection.py checks them where that changes nothing.
+    statistics = {metric: each for metric, each in statistics.items() if metric.topic != "selection"}
     gradients = {metric.key: statistic.linear.gradient() for metric, statistic in statistics.items()}
     for row in range(0, study.rows, 4):
         ends = [moved(sample, row, step) for step in (-STEP, STEP)]

@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 import metrics
-from metrics import CATALOGUE, Estimate
+from metrics import CATALOGUE
 from metrics.intervals import bootstrap
 from metrics.intervals.design import Design
 
@@ -62,20 +62,6 @@ def test_a_resample_is_freed_without_the_garbage_collector(study):
         gc.enable()
 
 
-def interval(replicates, paired=False):
-    return bootstrap.percentile_interval(Estimate(1.0), np.array(replicates, float), Design.of(5), 0.95, paired)
-
-
-def test_percentile_limits_and_p_value():
-    estimate = interval(np.arange(199) - 3.5, paired=True)
-    assert [estimate.low, estimate.high, estimate.p_value] == pytest.approx([0.5, 190.5, 0.05])
-
-
-def test_ties_between_models_count_for_neither_however_they_round():
-    estimate = interval([1e-17] * 20 + [0.1] * 19, paired=True)
-    assert (estimate.low, estimate.p_value) == (0, 1)
-
-
 @pytest.mark.parametrize("rows", [20, 500])
 def test_models_are_compared_by_their_influence_functions_at_every_size(make_study, rows):
     study = make_study("continuous", rows=rows)
@@ -86,33 +72,18 @@ def test_models_are_compared_by_their_influence_functions_at_every_size(make_stu
 
 def test_a_partial_auc_that_rests_on_few_individuals_gets_no_interval():
     observed, score = np.arange(200) % 2, np.random.default_rng(1).normal(size=200)
-    enough, few = (
-        metrics.partial_auc_sensitivity(observed, score, min_sensitivity=s, resamples=50) for s in (0.9, 0.91)
-    )
+    enough, few = (metrics.partial_auc_sensitivity(observed, score, min_sensitivity=s) for s in (0.9, 0.91))
     assert enough.low is not None
     assert few.low is None
     assert "fewer than 10" in few.note
 
 
-def test_undefined_resamples_are_counted_and_too_many_withhold_the_interval():
-    some, many = (interval([np.nan] * undefined + list(range(100 - undefined))) for undefined in (10, 11))
-    assert some.low is not None
-    assert "10 of 100" in some.note
-    assert many.low is None
-    assert "11 of 100" in many.note
-
-
-def test_resamples_that_do_not_vary_give_no_interval():
-    assert interval([0] * 50, paired=True).low is None
-
-
-def test_calling_a_metric_runs_the_bootstrap_only_if_asked(make_study):
+def test_resamples_and_seed_are_accepted_and_change_no_interval(make_study):
     columns = make_study("continuous").columns
     arrays = columns["observed"], columns["predicted"]
-    estimate = metrics.selection_differential(*arrays, top=0.25, resamples=200)
+    estimate = metrics.selection_differential(*arrays, top=0.25)
     assert estimate.low < estimate.value < estimate.high
-    assert estimate.method == "bootstrap, percentile"
-    assert metrics.selection_differential(*arrays, top=0.25, resamples=0).low is None
+    assert metrics.selection_differential(*arrays, top=0.25, resamples=0, seed=7) == estimate
 
 
 def test_the_cluster_interval_of_a_mean_is_the_t_interval_of_equal_clusters_means():

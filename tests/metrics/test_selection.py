@@ -17,8 +17,8 @@ def test_places_are_counted_in_exact_arithmetic(top, n, expected):
 
 def test_rows_tied_at_the_boundary_share_the_places_left():
     observed, predicted = [9, 1, 7, 4, 0], [5, 3, 3, 3, 1]
-    assert metrics.coincidence(observed, predicted, top=0.4, resamples=0).value == pytest.approx((1 + 1 / 3) / 2)
-    assert metrics.selection_differential(observed, predicted, top=0.4, resamples=0).value == pytest.approx(6.5 - 4.2)
+    assert metrics.coincidence(observed, predicted, top=0.4).value == pytest.approx((1 + 1 / 3) / 2)
+    assert metrics.selection_differential(observed, predicted, top=0.4).value == pytest.approx(6.5 - 4.2)
 
 
 @pytest.mark.parametrize("groups", [1, 3, 25])
@@ -87,12 +87,55 @@ def test_the_gain_in_many_small_groups_has_the_t_interval_of_their_gains():
     assert (found.value, found.standard_error) == pytest.approx((gains.mean(), gains.std(ddof=1) / 12**0.5))
 
 
-def test_resamples_of_groups_that_share_clusters_are_centred_on_the_estimate():
-    sample = families(0, 150, 4)
-    options = {"groups": sample.groups, "clusters": np.arange(600) % 200, "top": 0.25, "resamples": 200}
-    found = metrics.selection_differential(sample.observed, sample.predicted, **options)
-    assert (found.low + found.high) / 2 == pytest.approx(found.value, abs=found.standard_error / 2)
-    assert "centred" in found.method
+KEYS = ["coincidence", "coincidence_index", "selection_differential", "selection_efficiency"]
+
+
+@pytest.mark.parametrize("key", KEYS)
+@pytest.mark.parametrize("lower_is_better", [False, True])
+@pytest.mark.parametrize("top", [0.3, 0.7])
+def test_within_a_large_tie_the_influence_is_the_exact_derivative(key, lower_is_better, top):
+    random = np.random.default_rng(2)
+    observed, predicted = np.repeat([0.0, 1, 3], 3), np.tile([0.0, 1, 2], 3)
+    counts = 1e14 * np.array([10, 6, 3, 7, 40, 5, 4, 7, 11])
+    weights, metric = random.uniform(0.9, 1.1, 9), CATALOGUE["continuous", key]
+    given = Given(top=top, lower_is_better=lower_is_better)
+
+    def sample(weights):
+        return ContinuousSample.of(observed, predicted, weights, counts=counts)
+
+    changes = [
+        metric.value(sample(weights + step), given) - metric.value(sample(weights - step), given)
+        for step in 1e-6 * np.eye(9)
+    ]
+    gradient = metric._statistic(sample(weights), given)[1].linear.gradient()
+    assert gradient * counts == pytest.approx(np.array(changes) / 2e-6, abs=1e-6)
+
+
+@pytest.mark.parametrize("key", KEYS)
+@pytest.mark.parametrize(("groups", "size", "is_clustered"), [(1, 300, False), (4, 60, False), (60, 5, True)])
+def test_standard_errors_match_the_spread_between_samples(key, groups, size, is_clustered):
+    metric, given = CATALOGUE["continuous", key], Given(top=0.2)
+    clusters = np.arange(groups * size) % 100 if is_clustered else None
+    found = [
+        metric.estimate(ContinuousSample.of(s.observed, s.predicted, groups=s.groups, clusters=clusters), given)
+        for s in (families(seed, groups, size) for seed in range(200))
+    ]
+    spread = np.std([each.value for each in found])
+    assert np.mean([each.standard_error for each in found]) == pytest.approx(spread, rel=0.15)
+
+
+def test_no_overlap_at_all_has_wilsons_interval():
+    found = metrics.coincidence(np.arange(50), -np.arange(50), top=0.2)
+    pull = stats.t.ppf(0.975, 49) ** 2
+    assert (found.value, found.low, found.high) == pytest.approx((0, 0, pull / (10 + pull)))
+
+
+@pytest.mark.parametrize("key", KEYS)
+@pytest.mark.parametrize("top", [0.1, 0.9])
+def test_two_individuals_on_one_side_give_no_interval(key, top):
+    found = CATALOGUE["continuous", key].estimate(families(0, 1, 20), Given(top=top))
+    assert found.low is None
+    assert "fewer than 3" in found.note
 
 
 def test_gains_in_many_small_groups_are_compared_group_by_group():

@@ -142,7 +142,7 @@ def test_net_benefit_is_compared_only_at_a_common_risk(make_study, family, key):
         rival = study.predicting(values).with_options(scale=scale).sample()
         assert metric.compare(model, rival, (Given(0.2), Given(same))).value == pytest.approx(expected, abs=1e-4)
         refused = metric.compare(model, rival, (Given(0.2), Given(0.2)))
-        assert (refused.value, refused.awaits_bootstrap) == (None, False)
+        assert refused.value is None
         assert "risks of 20% and" in refused.note
 
 

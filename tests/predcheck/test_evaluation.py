@@ -36,9 +36,9 @@ def test_groups_weights_and_clusters_reach_the_metric(cohort):
     assert (row.n, row.events) == (len(north), north.died.sum())
 
 
-def test_a_bootstrap_interval_is_that_of_the_metrics_package(cohort):
-    evaluation = predcheck.evaluate(cohort, outcome="height", prediction="guess", top=0.25, resamples=200, seed=5)
-    expected = metrics.selection_differential(cohort.height, cohort.guess, top=0.25, resamples=200, seed=5)
+def test_a_selection_interval_is_that_of_the_metrics_package(cohort):
+    evaluation = predcheck.evaluate(cohort, outcome="height", prediction="guess", top=0.25)
+    expected = metrics.selection_differential(cohort.height, cohort.guess, top=0.25)
     assert triple(result(evaluation, "selection_differential")) == limits(expected)
 
 

@@ -7,20 +7,9 @@ import pytest
 
 import predcheck
 from predcheck.analysis.core import Analysis
-from predcheck.analysis.estimates import BEING_COMPUTED
 from predcheck.analysis.jobs import Cancelled, Jobs
 from predcheck.sections.contents import SECTIONS
 from predcheck.sections.view import STILL_COMPUTING
-
-
-def test_a_value_comes_at_once_and_its_bootstrap_interval_later(cohort):
-    waited = predcheck.evaluate(cohort, outcome="height", prediction="guess", top=0.25, resamples=300).view()
-    jobs, expected = Jobs(), waited.estimate("selection_differential")
-    background = replace(waited, analysis=Analysis(waited.analysis.data, waited.settings, jobs))
-    first = background.estimate("selection_differential")
-    assert (first.value, first.low, first.note) == (expected.value, None, BEING_COMPUTED)
-    wait([job.future for job in jobs.waiting])
-    assert background.estimate("selection_differential") == expected
 
 
 def test_on_large_data_the_summary_draws_its_cards_first(cohort, monkeypatch):
