@@ -15,7 +15,6 @@ from metrics.catalogue import CATALOGUE, Metric, applicable, exports
 from metrics.errors import InputError, Undefined
 from metrics.estimate import Estimate
 from metrics.given import NAMES, Given
-from metrics.intervals import bootstrap
 from metrics.intervals.bootstrap import Progress
 from metrics.intervals.design import Design
 from metrics.kernels import cox, regression
@@ -60,7 +59,6 @@ __all__ = [
     "Undefined",
     "applicable",
     "binary",
-    "bootstrap",
     "by_prediction",
     "categorical",
     "chance_calibration_error",

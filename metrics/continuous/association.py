@@ -34,13 +34,16 @@ def _fisher(correlation: Linear, group_means: int = 0, factor: float = 1.0) -> S
     )
 
 
+def _further_groups(sample: ContinuousSample) -> int:
+    assert sample.groups is not None
+    return int(np.count_nonzero(np.bincount(sample.groups, sample.design.weight))) - 1
+
+
 def _within_groups(sample: ContinuousSample, factor: float = 1.0) -> Statistic:
     moments = sample.moments_within
     if not (moments.observed_variance.value and moments.predicted_variance.value):
         raise Undefined("The observed or the predicted values do not vary within any group.")
-    assert sample.groups is not None
-    groups = int(np.count_nonzero(np.bincount(sample.groups, sample.design.weight)))
-    return _fisher(moments.correlation, groups - 1, factor)
+    return _fisher(moments.correlation, _further_groups(sample), factor)
 
 
 def williams(
@@ -174,12 +177,10 @@ def spearman(sample: ContinuousSample) -> Statistic:
     return Statistic(correlation + design.linear(0, through_ranks), FISHER)
 
 
-def _regression_t(sample: ContinuousSample, leverage: float | np.float64) -> ClosedForm:
+def _regression_t(moments: Moments, leverage: float | np.float64, group_means: int = 0) -> ClosedForm:
     """`leverage` is n times the coefficient's variance per unit of residual variance."""
-    freedom = np.float64(sample.design.n - 2)
-    return ClosedForm(
-        "t", lambda _: StandardError(np.sqrt(sample.moments.scatter.value * leverage / freedom), float(freedom))
-    )
+    freedom = np.float64(moments.design.n - 2 - group_means)
+    return ClosedForm("t", lambda _: StandardError(np.sqrt(moments.scatter.value * leverage / freedom), float(freedom)))
 
 
 @declare(
@@ -196,7 +197,32 @@ def _regression_t(sample: ContinuousSample, leverage: float | np.float64) -> Clo
 )
 def slope(sample: ContinuousSample) -> Statistic:
     moments = sample.moments
-    return Statistic(moments.slope, closed_form=_regression_t(sample, 1 / moments.predicted_variance.value))
+    return Statistic(moments.slope, closed_form=_regression_t(moments, 1 / moments.predicted_variance.value))
+
+
+@declare(
+    label="Slope within groups",
+    synonyms=("within-group dispersion",),
+    meaning="The slope of observed on predicted among individuals of the same group. Under 1 means inflated.",
+    reading="Within a group, a difference of 1 between predictions goes with {value} in the outcomes; under 1 means "
+    "inflated.",
+    formula="cov(y, p) / var(p), with y and p each centred on its group's mean",
+    pitfall="It is one slope for all groups, in which those whose predictions vary most count most. "
+    "A score has units of its own, so its slope need not be 1.",
+    reference="Bland and Altman 1995, BMJ 310:446",
+    needs=("groups",),
+    topic="calibration",
+    ideal=1,
+)
+def slope_within(sample: ContinuousSample) -> Statistic:
+    moments, group_means = sample.moments_within, _further_groups(sample)
+    if not moments.predicted_variance.value:
+        raise Undefined("The predicted values do not vary within any group.")
+    return Statistic(
+        moments.slope,
+        closed_form=_regression_t(moments, 1 / moments.predicted_variance.value, group_means),
+        group_means=group_means if sample.design.clusters is None else 0,
+    )
 
 
 @declare(
@@ -212,4 +238,4 @@ def slope(sample: ContinuousSample) -> Statistic:
 def intercept(sample: ContinuousSample) -> Statistic:
     moments = sample.moments
     leverage = 1 + moments.predicted_mean.value**2 / moments.predicted_variance.value
-    return Statistic(moments.intercept, closed_form=_regression_t(sample, leverage))
+    return Statistic(moments.intercept, closed_form=_regression_t(moments, leverage))

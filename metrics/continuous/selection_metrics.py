@@ -91,6 +91,5 @@ def selection_efficiency(
     influence = _influence(sample, top, lower_is_better, across_groups)
     if not influence.selection.best_differential[0]:
         raise Undefined("No selection could gain anything: all are selected, or all outcomes are the same.")
-    return influence.statistic(
-        (influence.differential / influence.best_differential).within(-np.inf, 1), link=SHORTFALL
-    )
+    efficiency = influence.differential / influence.best_differential
+    return influence.statistic(efficiency.within(-np.inf, 1), link=SHORTFALL)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from metrics import Estimate, Ints, Metric
-from predcheck.analysis.estimates import BEING_COMPUTED, estimates
+from predcheck.analysis.estimates import estimates
 from predcheck.analysis.privacy import is_withheld
 from predcheck.analysis.subject import Subject
 from predcheck.figures.chart import Look, model_look
@@ -96,12 +96,12 @@ class View(Subject):
         elif estimate.value is None:
             interval = "Undefined"
         else:
-            interval = BEING_COMPUTED if estimate.note == BEING_COMPUTED else Term("No interval", estimate.note or "")
+            interval = Term("No interval", estimate.note or "")
         return Card(term(metric), wording.value_of(estimate), interval, wording.reading(metric, estimate))
 
 
 def estimates_of(pairs: Sequence[tuple[View, str]]) -> dict[tuple[View, str], Estimate]:
-    """For those that apply, in one request, so that they share their resamples."""
+    """For those that apply."""
     wanted = [(view, key) for view, key in pairs if view.has(key)]
     requests = [view.request(key) for view, key in wanted]
     return dict(zip(wanted, estimates(pairs[0][0].analysis, requests), strict=True)) if wanted else {}

@@ -156,13 +156,14 @@ williams <- function(y, p, other, n) {
 continuous <- function(d) {
   y <- d$observed; p <- d$predicted; w <- weight_of(d); n <- length(y); whole <- d$whole
   line <- lm(y ~ p, weights = w); r <- correlation(y, p, w); mse <- weighted.mean((y - p)^2, w)
+  parallel <- lm(y ~ p + factor(d$groups), weights = w)
   within <- function(x) resid(lm(x ~ factor(d$groups), weights = w))
   ranks <- function(x) drop(beats(x, x) %*% w)
   places <- ceiling(round(given$top * n, 9)) * mean(w)
   picked <- function(x) sapply(x, function(v) min(1, max(0, (places - sum(w[x > v])) / sum(w[x == v]))))
   gain <- function(x) weighted.mean(y, w * picked(x)) - weighted.mean(y, w)
   a <- c(decisions(as.numeric(y >= given$outcome_cut), p, w, is_simple(d), FALSE), list(
-    r2_correlation = r^2,
+    r2_correlation = r^2, slope_within = coef(parallel)[2],
     pearson = r, pearson_within = correlation(within(y), within(p), w), spearman = correlation(ranks(y), ranks(p), w),
     intercept = coef(line)[1], slope = coef(line)[2], bias = weighted.mean(y - p, w),
     mse = mse, rmse = sqrt(mse), mae = weighted.mean(abs(y - p), w), rmse_sd = sqrt(mse / variance(y, w)),
@@ -177,7 +178,7 @@ continuous <- function(d) {
   if (is_simple(d)) {
     a$pearson <- c(cor(y, p), cor.test(y, p)$conf.int); a$spearman <- cor(y, p, method = "spearman")
     a$intercept <- c(a$intercept, confint(line)[1, ]); a$slope <- c(a$slope, confint(line)[2, ])
-    a$bias <- t_interval(y - p)
+    a$bias <- t_interval(y - p); a$slope_within <- c(a$slope_within, confint(parallel)[2, ])
     b <- list(mse = paired_t((y - p)^2, (y - d$other)^2), mae = paired_t(abs(y - p), abs(y - d$other)))
     a$r2_correlation <- c(summary(line)$r.squared, pmax(a$pearson[2:3], 0)^2)
     b$pearson <- williams(y, p, d$other, n)
