@@ -100,6 +100,8 @@ class Metric:
     ) -> Estimate:
         """`resamples` and `seed` change nothing, since no interval is resampled."""
         check_level(level)
+        if resamples < 0:
+            raise InputError(f"The number of resamples must be 0 or more, not {resamples}.")
         given = Given(**{name: options.pop(name) for name in NAMES & options.keys()})
         if "score" in self.needs:
             options.setdefault("scale", "score")

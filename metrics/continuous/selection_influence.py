@@ -70,7 +70,7 @@ class SelectionInfluence:
         return self._design.linear(value, gradient)
 
     def _by_group(self, values: Floats) -> Floats:
-        return np.bincount(self._group, self._weight * values)
+        return np.bincount(self._group, self._weight * values).astype(float, copy=False)
 
     @cached_property
     def _shares(self) -> tuple[Floats, Floats]:

@@ -28,7 +28,7 @@ _UNDER_ONE, _UP_TO_ONE = {"above": 0, "below": 1}, {"above": 0, "at_most": 1}
 _YES_OR_NO = {CONTINUOUS: "outcome_cut", SURVIVAL: "horizon"}
 _TABLES = ("summary", "compare")
 _AT_THRESHOLD = (*_TABLES, "explore", "decision")
-_RESAMPLED = (*_TABLES, "explore", "rule_in_out", "select")
+_RESAMPLED = ("explore",)
 _OF_ALL_CLASSES = ((CATEGORICAL, "summary"), (CATEGORICAL, "compare"))
 
 _what = declarer("outcome and predictions", Stage.SAMPLE)
@@ -298,11 +298,10 @@ class Settings:
     resamples: int = _intervals(
         2000,
         "Resamples",
-        "Of the bootstrap; 0 leaves out what needs it.",
+        "Of the bootstrap for the optimism of a chosen cut; 0 leaves that out.",
         int,
         limits={"at_least": 0, "at_most": 100_000},
         sections=_RESAMPLED,
-        skips=_OF_ALL_CLASSES,
     )
     seed: int = _intervals(
         1,
@@ -311,7 +310,6 @@ class Settings:
         int,
         limits=_NOT_NEGATIVE,
         sections=(*_RESAMPLED, "recalibrate", "sample_size"),
-        skips=_OF_ALL_CLASSES,
     )
 
     parameters: tuple[int | None, ...] = _more(

@@ -230,7 +230,7 @@ class Methods:
             )
             yield f"Models were compared with {references} on the same rows: {_listed(paired)}."
             yield "P-values are two-sided and are not adjusted for multiple testing."
-        if any("bootstrap" in method for method in (*singles, *paired)) or "optimism" in self._shown:
+        if "optimism" in self._shown:
             yield f"The bootstrap used {settings.resamples:,} resamples, with seed {settings.seed}."
         yield f"The analysis was done with {software()}."
 
