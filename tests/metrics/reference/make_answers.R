@@ -349,3 +349,4 @@ packages <- c("base", "pROC", "survival", "riskRegression", "rms", "sandwich", "
 cat('{"versions": ', json(sapply(packages, function(name) format(packageVersion(name)), simplify = FALSE)),
     ',\n"given": ', json(given), ',\n"studies": ', lines(Map(study, grid$family, grid$form)),
     ',\n"pooled": ', lines(lapply(c(0, 0.1, 0.3, 1), pooled)), "}\n", file = "answers.json", sep = "")
+source("survey_answers.R")
