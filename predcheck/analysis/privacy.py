@@ -11,18 +11,19 @@ from predcheck.tables.names import name_key
 SMALLEST_GROUP = 5
 
 
-def smallest_group(settings: Settings) -> int:
-    return 1 if settings.individual_data else SMALLEST_GROUP
-
-
 def groups_are_ids(settings: Settings) -> bool:
     """Whether the names of groups must be withheld, however many rows each has."""
     return not settings.individual_data and name_key(settings.id or "") in map(name_key, settings.by)
 
 
-def is_withheld(study: Study, focus: Focus, min_per_mark: int) -> bool:
-    """Whether a trait, part or group has too few individuals for any result, which would give their values away."""
-    return min_per_mark > 1 and study.people(focus) < min_per_mark
+def is_too_few(study: Study, focus: Focus) -> bool:
+    """Whether any result of a trait, part or group would give its individuals' values away."""
+    return study.people(focus) < SMALLEST_GROUP
+
+
+def rows_per_mark(study: Study, focus: Focus, settings: Settings) -> int:
+    """So many that they come from five individuals, however many rows each has."""
+    return 1 if settings.individual_data else (SMALLEST_GROUP - 1) * study.most_rows_of_one(focus) + 1
 
 
 def privacy_sentence(settings: Settings, has_curves: bool = True) -> str:

@@ -8,7 +8,7 @@ from metrics.binary import BinarySample, Goal, cuts
 from metrics.continuous import ContinuousSample
 from metrics.survival import SurvivalSample
 from predcheck.analysis import repeats
-from predcheck.analysis.privacy import SMALLEST_GROUP
+from predcheck.analysis.privacy import is_too_few
 from predcheck.samples import Focus, Study
 
 
@@ -27,7 +27,7 @@ def cut_source(study: Study, focus: Focus) -> Focus:
     A handful cannot serve, since the cut would be one of their predictions.
     """
     parts = (part for part in study.training if part and part in study.parts_of(focus.trait))
-    large = (part for part in parts if study.people(Focus(0, focus.trait, part)) >= SMALLEST_GROUP)
+    large = (part for part in parts if not is_too_few(study, Focus(0, focus.trait, part)))
     return replace(focus, part=next(large, focus.part), group=None, repeat=0)
 
 

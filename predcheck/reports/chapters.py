@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from predcheck.analysis.core import Analysis
-from predcheck.analysis.privacy import smallest_group
+from predcheck.analysis.privacy import SMALLEST_GROUP, rows_per_mark
 from predcheck.analysis.subject import Subject
 from predcheck.reports.progress import Stages
 from predcheck.samples import Focus
@@ -27,9 +27,8 @@ def strata(analysis: Analysis) -> list[View]:
     """Each trait's test parts, or all its parts where none is a test part."""
     cells = [(trait, part) for trait, part, group in analysis.study.cells if group is None]
     tested = {trait for trait, part in cells if part not in analysis.study.training}
-    min_per_mark = smallest_group(analysis.settings)
     return [
-        View(analysis, Focus(0, trait, part), min_per_mark)
+        View(analysis, Focus(0, trait, part), rows_per_mark(analysis.study, Focus(0, trait, part), analysis.settings))
         for trait, part in cells
         if trait not in tested or part not in analysis.study.training
     ]
@@ -62,7 +61,7 @@ def _wording(block: Block) -> Hashable:
 def _summaries(views: list[View], earlier: list[Chapter]) -> list[Block]:
     """Each model's own numbers, and after the last of them what they all share. The table of traits comes once."""
     if views[0].is_withheld:
-        return [Text(f"Results are left out, since there are fewer than {views[0].min_per_mark} individuals.", "aside")]
+        return [Text(f"Results are left out, since there are fewer than {SMALLEST_GROUP} individuals.", "aside")]
     blocks = [block for view in views for block in SECTIONS["summary"].blocks(view)]
     last = {_wording(block): position for position, block in enumerate(blocks)}
     for block in (block for chapter in earlier for block in chapter.blocks):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from predcheck.analysis import notes
 from predcheck.analysis.core import Analysis
-from predcheck.analysis.privacy import is_withheld, shown_settings, smallest_group
+from predcheck.analysis.privacy import is_too_few, shown_settings
 from predcheck.analysis.subject import Subject
 from predcheck.reports.chapters import place_of
 from predcheck.samples import Focus
@@ -38,7 +38,7 @@ def _sizes(analysis: Analysis) -> Iterator[tuple[str, float]]:
             yield f"{'Records' if study.cluster_column else 'Individuals'}{each}{place}", view.size[0]
         if study.cluster_column:
             yield f"Clusters in '{study.cluster_column}'{place}", view.sample.design.units
-        if is_withheld(study, view.focus, smallest_group(settings)):
+        if not settings.individual_data and is_too_few(study, view.focus):
             continue
         for horizon, model in {model.horizon: model for model in view.models}.items():
             if (events := model.size[1]) is not None:

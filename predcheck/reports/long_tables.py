@@ -4,19 +4,19 @@ from typing import Any
 
 from predcheck.analysis import results
 from predcheck.analysis.core import Analysis
-from predcheck.analysis.privacy import groups_are_ids, is_withheld, smallest_group
+from predcheck.analysis.privacy import SMALLEST_GROUP, groups_are_ids, is_too_few
 from predcheck.reports.progress import Stages
 from predcheck.samples import Focus
 from predcheck.text.spreadsheet import Frame, to_csv
 
 
 def _without_small_groups(analysis: Analysis, rows: list[dict[str, Any]], columns: tuple[str, ...]) -> Frame:
-    min_per_mark, are_ids = smallest_group(analysis.settings), groups_are_ids(analysis.settings)
+    shows_all, are_ids = analysis.settings.individual_data, groups_are_ids(analysis.settings)
     cells = [cell for cell in analysis.study.cells if not (cell[2] and are_ids)]
-    shown = {cell for cell in cells if not is_withheld(analysis.study, Focus(0, *cell), min_per_mark)}
+    shown = {cell for cell in cells if shows_all or not is_too_few(analysis.study, Focus(0, *cell))}
     kept = [row for row in rows if (row["trait"], row["part"], row["group"]) in shown]
     if len(kept) < len(rows):
-        note = f"Groups, parts or traits of fewer than {min_per_mark} individuals are listed only with individual data."
+        note = f"Groups, parts or traits of fewer than {SMALLEST_GROUP} are listed only with individual data."
         kept.append(dict.fromkeys(columns) | {"note": note})
     return results.long_table(kept, columns)
 

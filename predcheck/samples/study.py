@@ -190,6 +190,11 @@ class Study:
             return min(sample.design.n for sample in self.samples(Focus(0, *focus.cell)))
         return min(len(np.unique(self._individuals[rows])) for rows in self.cells[focus.cell].values())
 
+    def most_rows_of_one(self, focus: Focus) -> int:
+        if self._individuals is None:
+            return 1
+        return max(int(np.bincount(self._individuals[rows]).max()) for rows in self.cells[focus.cell].values())
+
     def rows(self, focus: Focus) -> Ints:
         """Positions among the rows used."""
         repeats = list(self.cells[focus.cell].values())

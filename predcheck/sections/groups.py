@@ -8,7 +8,7 @@ from metrics import LINKS, Estimate, Metric, RandomEffects, Undefined, random_ef
 from metrics.binary import average_roc
 from predcheck.analysis.estimates import are_ready
 from predcheck.analysis.notes import pooling_sentence
-from predcheck.analysis.privacy import groups_are_ids
+from predcheck.analysis.privacy import SMALLEST_GROUP, groups_are_ids
 from predcheck.analysis.subject import requests_for
 from predcheck.figures import discrimination
 from predcheck.figures.calibration import calibration_chart, calibration_line
@@ -130,7 +130,7 @@ def by_group(view: View) -> Iterator[Block]:
 
     if small := len(every_group) - len(members):
         yield Text(
-            f"Groups of fewer than {view.min_per_mark} ({small:,} of {len(every_group):,}) are not listed.", "aside"
+            f"Groups of fewer than {SMALLEST_GROUP} ({small:,} of {len(every_group):,}) are not listed.", "aside"
         )
     summaries = _pooled(every_group)
     rows = [(_sized(each), estimate, view.solid_look) for (each, _), estimate in found.items()]

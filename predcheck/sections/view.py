@@ -6,7 +6,7 @@ from typing import Any
 
 from metrics import Estimate, Ints, Metric
 from predcheck.analysis.estimates import estimates
-from predcheck.analysis.privacy import is_withheld
+from predcheck.analysis.privacy import SMALLEST_GROUP, is_too_few
 from predcheck.analysis.subject import Subject
 from predcheck.figures.chart import Look, model_look
 from predcheck.figures.discrimination import Series
@@ -41,7 +41,7 @@ def cell(estimate: Estimate) -> str:
 @dataclass(frozen=True, eq=False)
 class View(Subject):
     min_per_mark: int
-    """The fewest individuals that a step, bin or point may stand for. Above 1, no individual is named either."""
+    """The fewest rows that a step, bin or point may stand for. Above 1, no individual is named either."""
 
     @property
     def shows_individuals(self) -> bool:
@@ -49,7 +49,7 @@ class View(Subject):
 
     @property
     def is_withheld(self) -> bool:
-        return is_withheld(self.study, self.focus, self.min_per_mark)
+        return not self.shows_individuals and is_too_few(self.study, self.focus)
 
     @property
     def look(self) -> Look:
@@ -110,7 +110,7 @@ def estimates_of(pairs: Sequence[tuple[View, str]]) -> dict[tuple[View, str], Es
 def side_by_side(name: str, title: str, corner: str, views: dict[str, View], keys: Sequence[str]) -> Grid:
     """A row for each named view, and a column for each of the metrics that applies to any."""
     if withheld := [label for label, view in views.items() if view.is_withheld]:
-        title += f" (without those of fewer than {views[withheld[0]].min_per_mark} individuals)"
+        title += f" (without those of fewer than {SMALLEST_GROUP} individuals)"
         views = {label: view for label, view in views.items() if label not in withheld}
     metrics = {key: view.metrics[key] for key in keys for view in views.values() if view.has(key)}
     found = estimates_of([(view, key) for view in views.values() for key in metrics])

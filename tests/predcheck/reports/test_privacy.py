@@ -131,3 +131,9 @@ def test_fewer_than_five_people_get_no_figure(rows, options):
     assert "<figure" not in page
     assert "application/json" not in page
     assert "Results are left out" in page
+
+
+def test_a_step_holds_five_people_when_each_has_several_rows(rows):
+    visits = pd.concat([rows] * 3)
+    (payload,) = _payloads(predcheck.evaluate(visits, outcome="died", prediction="new", id="patient", resamples=0))
+    assert _smallest_step(np.add(payload["columns"]["tp"], payload["columns"]["fp"]), len(visits)) >= 3 * LEAST
