@@ -57,6 +57,11 @@ def current() -> Workspace:
     return entry.workspace
 
 
+def workspaces() -> list[Workspace]:
+    with _lock:
+        return [entry.workspace for entry in _entries.values()]
+
+
 @st.fragment(run_every=HEARTBEAT_SECONDS)
 def heartbeat() -> None:
     """Tells the server that a page is open, and empties that page once its workspace has been forgotten."""

@@ -2,6 +2,7 @@
 
 import math
 import re
+import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, Literal
@@ -41,11 +42,21 @@ def in_rows(fields: Iterable[Callable[[], None]], across: int = 3, align: Litera
 def controlled(
     widget: Callable[..., Any], key: str, value: Any, changed: Callable[[Any], None], /, *args: Any, **options: Any
 ) -> None:
-    def report() -> None:
-        if st.session_state[key] != value:
-            changed(st.session_state[key])
+    """A value that was changed from elsewhere gets a new widget.
 
-    st.session_state[key] = value
+    The browser reports the old widget's value until it hears of the change, which would undo that change.
+    """
+    state, name = st.session_state, key
+    key, was_edited = state.get(f"{name}-key", name), state.pop(f"{name}-edited", False)
+    if not was_edited and state.get(key, value) != value:
+        key = state[f"{name}-key"] = f"{name}-{secrets.token_hex(4)}"
+
+    def report() -> None:
+        state[f"{name}-edited"] = True
+        if state[key] != value:
+            changed(state[key])
+
+    state[key] = value
     if widget is st.multiselect:
         options.setdefault("wrap", True)
     widget(*args, key=key, on_change=report, **options)

@@ -1,13 +1,14 @@
 """Blocks on a page. Users' text reaches the page as escaped HTML, never as Markdown."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 from metrics import InputError
-from predcheck.dashboard import explorer
+from predcheck.dashboard import downloads, explorer
+from predcheck.dashboard.courier import OnChoice
 from predcheck.figures import images
 from predcheck.figures.plotly_drawing import CONFIG, plotly_spec
 from predcheck.markup import block_html
@@ -29,18 +30,17 @@ def refusal(error: InputError) -> None:
     say(error.message, "refusal")
 
 
-def download(label: str, make: Callable[[], bytes | str], file_name: str, key: str, small: bool = True) -> None:
-    """The file is made only when it is asked for."""
-    kind = "tertiary" if small else "secondary"
-    st.download_button(label, make, file_name, key=key, on_click="ignore", type=kind, icon=":material/download:")  # type: ignore[arg-type]
+def download(label: str, make: downloads.Make, file_name: str, key: str, small: bool = True) -> None:
+    downloads.button(label, make, file_name, key, "tertiary" if small else "secondary")
 
 
-def _table_download(label: str, block: Grid | Figure | Download, key: str, small: bool = True) -> None:
+def _table_download(label: str, block: Grid | Figure | Download, key: str, subject: str, small: bool = True) -> None:
+    name = downloads.file_name(block.name, subject, "csv")
     # Excel needs the byte-order mark to read UTF-8.
-    download(label, lambda: to_csv(block.data()).encode("utf-8-sig"), f"{block.name}.csv", key, small)
+    download(label, lambda: to_csv(block.data()).encode("utf-8-sig"), name, key, small)
 
 
-def _figure_downloads(figure: Figure, key: str, label: str = "Download") -> None:
+def _figure_downloads(figure: Figure, key: str, subject: str, label: str = "Download") -> None:
     menu = st.popover(label, type="tertiary", icon=":material/download:", key=f"{key}-menu", on_change="rerun")
     if not menu.open:
         return
@@ -49,43 +49,40 @@ def _figure_downloads(figure: Figure, key: str, label: str = "Download") -> None
             st.text(f"{width_name.capitalize()}, {width:g} mm", width=170)
             for form in images.IMAGE_FORMATS:
                 make = partial(images.image, figure.chart, form, width)
-                download(form.upper(), make, f"{figure.name}.{form}", f"{key}-{form}-{width}")
+                download(form.upper(), make, downloads.file_name(figure.name, subject, form), f"{key}-{form}-{width}")
     with menu:
-        _table_download("The numbers drawn (CSV)", figure, f"{key}-csv")
+        _table_download("The numbers drawn (CSV)", figure, f"{key}-csv", subject)
 
 
-def _figure(figure: Figure, key: str) -> None:
+def _figure(figure: Figure, key: str, subject: str) -> None:
     with st.container(gap="xxsmall"):
         _html(Text(figure.title, "heading"), Text(figure.caption, "aside"))
         st.plotly_chart(plotly_spec(figure.chart), config=CONFIG, key=key, alt=f"{figure.title}. {figure.caption}")
-        _figure_downloads(figure, key)
+        _figure_downloads(figure, key, subject)
 
 
-def _grid(grid: Grid, key: str) -> None:
+def _grid(grid: Grid, key: str, subject: str) -> None:
     with st.container(gap="xxsmall"):
         _html(replace(grid, rows=grid.rows[:_MOST_ROWS_SHOWN]))
         if len(grid.rows) > _MOST_ROWS_SHOWN:
             say(f"The first {_MOST_ROWS_SHOWN} of {len(grid.rows):,} rows; the download has all.", "aside")
-        _table_download("CSV", grid, key)
+        _table_download("CSV", grid, key, subject)
 
 
-def _explorer(block: Explorer, key: str, on_choice: explorer.OnChoice | None, extras: Sequence[Download]) -> None:
-    explorer.show(block.payload(), key, on_choice)
+def _explorer_downloads(block: Explorer, tables: Sequence[Download], key: str, subject: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        for extra in reversed(extras):
-            draw([extra], key)
+        draw(reversed(tables), key, subject=subject)
         for still in flattened(block.still):
             if isinstance(still, Figure):
-                _figure_downloads(still, f"{key}-{still.name}", still.title)
+                _figure_downloads(still, f"{key}-{still.name}", subject, still.title)
             elif isinstance(still, Grid):
-                _table_download(still.title, still, f"{key}-{still.name}")
+                _table_download(still.title, still, f"{key}-{still.name}", subject)
 
 
-def draw(blocks: Iterable[Block], key: str, on_choice: explorer.OnChoice | None = None) -> None:
-    """`on_choice` hears what the user chooses in an explorer."""
+def draw(blocks: Iterable[Block], key: str, on_choice: OnChoice | None = None, subject: str = "") -> None:
+    """`on_choice` hears what the user chooses in an explorer. `subject` says in files' names what they are about."""
     blocks = list(blocks)
-    is_live = any(isinstance(block, Explorer) for block in blocks)
-    downloads = [block for block in blocks if isinstance(block, Download)]
+    has_explorer = any(isinstance(block, Explorer) for block in blocks)
     for block in blocks:
         match block:
             case Text():
@@ -93,15 +90,16 @@ def draw(blocks: Iterable[Block], key: str, on_choice: explorer.OnChoice | None 
             case Cards() if block.cards:
                 _html(block)
             case Grid():
-                _grid(block, f"{key}-{block.name}")
+                _grid(block, f"{key}-{block.name}", subject)
             case Figure():
-                _figure(block, f"{key}-{block.name}")
-            case Download() if not is_live:
-                _table_download(f"{block.title} (CSV)", block, f"{key}-{block.name}", small=False)
+                _figure(block, f"{key}-{block.name}", subject)
+            case Download() if not has_explorer:
+                _table_download(f"{block.title} (CSV)", block, f"{key}-{block.name}", subject, small=False)
             case Explorer():
-                _explorer(block, key, on_choice, downloads)
+                explorer.show(block.payload(), key, on_choice)
+                _explorer_downloads(block, [each for each in blocks if isinstance(each, Download)], key, subject)
             case Beside() if block.blocks:
                 columns = st.columns(max(2, len(block.blocks)), gap="medium")
                 for column, part in zip(columns, block.blocks, strict=False):
                     with column:
-                        draw([part], key)
+                        draw([part], key, subject=subject)

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from metrics import InputError
-from predcheck.dashboard import browsers, drawing, progress, sidebar
+from predcheck.dashboard import browsers, courier, downloads, drawing, progress, sidebar
 from predcheck.dashboard.server import SITE
 from predcheck.dashboard.workspace import Workspace
 from predcheck.markup import STYLES
@@ -53,8 +53,10 @@ def run() -> None:
     st.logo(_HERE / "logo.svg", icon_image=_HERE / "icon.svg")
     st.html(f"<style>{STYLES}{_FRAME_STYLES}</style>")
     workspace = browsers.current()
+    unseen = st.container(key="courier")
     with st.spinner("Reading the data…"):
-        workspace.read_arrivals()
+        with unseen:
+            courier.receive(workspace)
         view = _view(workspace)
     pages = [
         st.Page(path_of(title), title=title, visibility="visible" if _is_offered(title, view) else "hidden")
@@ -69,9 +71,12 @@ def run() -> None:
     st.html(f'<h1 class="page-title">{page.title}</h1>')
     # Always there, so that a message does not move, and so rebuild, the elements below it.
     with st.container(key="messages"):
-        while workspace.messages:
-            message = workspace.messages.pop(0)
+        for message in (messages := list(workspace.messages)):
             drawing.refusal(message) if isinstance(message, InputError) else drawing.say(message, "doubt")
     page.run()
+    # Only now, or a run that is cut short would take them with it.
+    del workspace.messages[: len(messages)]
+    with unseen:
+        courier.announce(downloads.tickets(workspace))
     progress.show(workspace.jobs)
     browsers.heartbeat()

@@ -6,7 +6,7 @@ import streamlit as st
 
 from metrics import Progress
 from predcheck.analysis.core import Analysis
-from predcheck.dashboard import browsers, controls, drawing, opening
+from predcheck.dashboard import browsers, controls, downloads, drawing, opening
 from predcheck.dashboard.results_page import view_or_guidance
 from predcheck.dashboard.workspace import Workspace
 from predcheck.options import settings_file
@@ -37,17 +37,8 @@ def _report(workspace: Workspace, view: View) -> None:
     if "threshold" in analysis.settings.as_written():
         controls.setting("threshold_explored", settings, workspace.set_options)
     content = view.in_background("Writing the report", _written, analysis, extension)
-    st.download_button(
-        "Download the report",
-        partial(bytes, content or b""),
-        f"predcheck_report{extension}",
-        FORMATS[extension].mime,
-        key="report",
-        on_click="ignore",
-        type="primary",
-        icon=":material/download:",
-        disabled=content is None,
-    )
+    make = None if content is None else partial(bytes, content)
+    downloads.button("Download the report", make, f"predcheck_report{extension}", "report", "primary")
 
 
 def show() -> None:

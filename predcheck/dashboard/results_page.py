@@ -6,9 +6,11 @@ from metrics import InputError
 from predcheck.dashboard import browsers, drawing, opening, section_form
 from predcheck.dashboard.navigation import path_of, sections_of
 from predcheck.dashboard.workspace import Workspace
-from predcheck.sections.blocks import Text
+from predcheck.options.settings import OPTIONS
 from predcheck.sections.declaration import Section
+from predcheck.sections.selection import STARTING_TOP
 from predcheck.sections.view import View
+from predcheck.text.wording import exact
 
 
 def view_or_guidance(workspace: Workspace) -> View | None:
@@ -26,17 +28,31 @@ def view_or_guidance(workspace: Workspace) -> View | None:
         return None
 
 
+def _subject(section: Section, view: View) -> str:
+    """Which model and rows a section's files are about, and at which of the user's choices."""
+    words = view.subject if section.per_model else view.subject[1:]
+    for name in ("horizon", "threshold", "prevalence", "top"):
+        value, option = view.option(name), OPTIONS[name]
+        if value is None and name == "top" and section.name == "select":
+            value = STARTING_TOP
+        if value is not None and option.reaches(view.study.kind, section.name):
+            words.append(f"{name} {exact(round(100 * value, 10))}%" if option.in_percent else f"{name} {exact(value)}")
+    return " ".join(words)
+
+
 def _section(workspace: Workspace, section: Section, view: View) -> None:
     options = section.controls(view)
     folded = [option for option in options if option.name not in section.is_about]
     section_form.show(workspace, [option for option in options if option.name in section.is_about], view)
     with st.spinner("Computing…"):
         blocks = workspace.blocks(section, view)
-    if view.focus.group is not None and section.name != "by_group":
-        drawing.draw([Text(f"Only the group '{view.focus.group}' is shown. Change that in the sidebar.", "aside")], "")
-    drawing.draw(blocks, section.name, workspace.choose_in_explorer)
-    if section.name == "explore":
-        section_form.offer_common_threshold(workspace, section.focused(view))
+    # In one container, so that results which come in late do not move, and so empty, the fields beneath.
+    with st.container():
+        if view.focus.group is not None and section.name != "by_group":
+            drawing.say(f"Only the group '{view.focus.group}' is shown. Change that in the sidebar.", "aside")
+        drawing.draw(blocks, section.name, workspace.choose_in_explorer, _subject(section, section.focused(view)))
+        if section.name == "explore":
+            section_form.offer_common_threshold(workspace, section.focused(view))
     if folded:
         with st.expander("Options"):
             section_form.show(workspace, folded, view)

@@ -45,8 +45,6 @@ class Private:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
-                if "/media/" in scope["path"]:
-                    headers["Cache-Control"] = "no-store"
                 if COOKIE not in connection.cookies and "/static/" not in scope["path"]:
                     secure = "; Secure" if scope["scheme"] == "https" else ""
                     cookie = f"{COOKIE}={secrets.token_urlsafe(32)}; Path=/; HttpOnly; SameSite=Lax{secure}"

@@ -1,5 +1,6 @@
 """One browser's data and choices."""
 
+import secrets
 from collections import OrderedDict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -28,12 +29,16 @@ class Workspace:
     def __init__(self) -> None:
         self.jobs = Jobs()
         self.arrivals: list[Callable[[], None]] = []
-        """Files waiting to be read."""
+        """Files waiting to be read, and choices to be applied."""
         self._reading = Lock()
         self.clear()
 
     def clear(self) -> None:
         self.jobs.restart()
+        self.edition = secrets.token_hex(8)
+        """New whenever the data go or are replaced."""
+        self.downloads: dict[str, Any] = {}
+        """The files that the browser has yet to fetch, by ticket."""
         self.data: Data | None = None
         self.settings = Settings()
         self.chosen: set[str] = set()

@@ -4,10 +4,11 @@ function mount(root, payload, send) {
   if (!box) {
     box = root.appendChild(html("div", { class: "pc explorer" }));
     const Explorer = payload.type === "threshold" ? ThresholdExplorer : SelectionExplorer;
-    box.explorer = new Explorer(send && ((choice) => box.send(choice)));
+    // A choice is for the model and trait on the screen, whatever is in view by the time it arrives.
+    const choose = (choice) => send({ ...choice, target: box.explorer.payload.target });
+    box.explorer = new Explorer(send && choose);
     box.append(...box.explorer.nodes);
   }
-  box.send = send;
   box.style.setProperty("--model", payload.colour);
   box.explorer.slider.load(payload);
 }

@@ -14,6 +14,14 @@ const html = (tag, attributes = {}, ...children) => fill(document.createElement(
 const svg = (tag, attributes = {}, ...children) => fill(document.createElementNS(SVG, tag), attributes, children);
 const term = ({ text, tip }) => html("span", { class: "term", tabindex: 0, "data-tip": tip, "aria-description": tip }, text);
 
+/** Gives a node new siblings without moving it. */
+function replaceAround(node, before, after = []) {
+  while (node.previousSibling) node.previousSibling.remove();
+  while (node.nextSibling) node.nextSibling.remove();
+  node.before(...before);
+  node.after(...after);
+}
+
 // Formats are made once, since making one takes longer than a frame can spare.
 const numberFormat = (options) => {
   const format = new Intl.NumberFormat("en-US", { signDisplay: "negative", roundingMode: "halfEven", ...options });
@@ -26,17 +34,43 @@ const asPercentage = (share) => String(Number((100 * share).toPrecision(12)));
 const asShare = (percentage) => Number((percentage / 100).toPrecision(12));
 
 /** A field that reports a number on Enter or on leaving it: null when it is empty and may be. */
-function numberField(label, onNumber, mayBeEmpty = false) {
-  const field = html("input", { type: "text", inputmode: "decimal", size: 6, "aria-label": label, autocomplete: "off" });
-  field.addEventListener("change", () => {
-    const text = field.value.trim().replace(",", ".").replace("−", "-").replace(/%$/, "");
-    const value = text === "" ? null : Number(text);
-    const mayBeThousands = /^\s*-?[1-9]\d{0,2},\d{3}\s*$/.test(field.value);
-    const isValid = value === null ? mayBeEmpty : Number.isFinite(value) && !mayBeThousands;
-    field.setAttribute("aria-invalid", !isValid);
-    if (isValid) onNumber(value, field.value.includes("%"));
-  });
-  return field;
+class NumberField {
+  isBeingEdited = false;
+
+  constructor(label, onNumber, mayBeEmpty = false) {
+    this.node = html("input", { type: "text", inputmode: "decimal", size: 6, "aria-label": label, autocomplete: "off" });
+    const commit = () => {
+      if (!this.isBeingEdited) return;
+      this.isBeingEdited = false;
+      const typed = this.node.value.trim();
+      const text = typed.replace(",", ".").replace("−", "-").replace(/%$/, "");
+      const value = text === "" ? null : Number(text);
+      const mayBeThousands = /^-?[1-9]\d{0,2},\d{3}$/.test(typed);
+      const isValid = value === null ? mayBeEmpty : Number.isFinite(value) && !mayBeThousands;
+      this.node.setAttribute("aria-invalid", !isValid);
+      if (isValid) onNumber(value, typed.includes("%"));
+    };
+    this.node.addEventListener("input", () => (this.isBeingEdited = true));
+    this.node.addEventListener("blur", commit);
+    this.node.addEventListener("keydown", (event) => event.key === "Enter" && commit());
+    leaveOnPressElsewhere(this.node);
+  }
+
+  /** Keys that are yet to be reported stay. */
+  show(text) {
+    if (this.isBeingEdited) return;
+    const isAllSelected = this.node.value && this.node.selectionEnd - this.node.selectionStart === this.node.value.length;
+    this.node.value = text;
+    if (isAllSelected && this.node.matches(":focus")) this.node.select();
+    this.node.removeAttribute("aria-invalid");
+  }
+}
+
+/** A finger's tap may move the focus late or not at all, and what it presses must not overtake the input. */
+function leaveOnPressElsewhere(input) {
+  const leave = (event) => event.composedPath().includes(input) || input.blur();
+  input.addEventListener("focus", () => document.addEventListener("pointerdown", leave, true));
+  input.addEventListener("blur", () => document.removeEventListener("pointerdown", leave, true));
 }
 
 function nearest(length, distance) {
@@ -89,13 +123,14 @@ class Plot {
     return svg("line", { class: name, x1: this.box.left, x2: this.box.right, y1: this.y(at), y2: this.y(at) });
   }
 
-  /** `locate` turns a position in the plot into an index of the slider. */
+  /** `locate` turns a position in the plot into an index of the slider. A plot of class "fixed" ignores drags. */
   dragsSlider(slider, locate) {
     const move = (event) => {
       const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.node.getScreenCTM().inverse());
       slider.moveTo(locate(point));
     };
     this.node.addEventListener("pointerdown", (event) => {
+      if (this.node.classList.contains("fixed")) return;
       this.node.setPointerCapture(event.pointerId);
       slider.isHeld = true;
       move(event);
@@ -111,54 +146,55 @@ class Slider {
     this.view = view;
     this.report = report;
     this.node = html("input", { type: "range", min: 0, step: 1, "aria-label": label });
+    this.note = html("small", { class: "note", role: "status" });
     this.node.addEventListener("pointerdown", () => (this.isHeld = true));
     for (const name of ["pointerup", "pointercancel"]) this.node.addEventListener(name, () => this.release());
+    this.node.addEventListener("blur", () => this.isHeld || this.release());
     this.node.addEventListener("input", () => {
       this.moveTo(this.node.valueAsNumber);
       if (!this.isHeld) this.timer = setTimeout(() => this.release(), KEY_PAUSE_MS);
     });
+    leaveOnPressElsewhere(this.node);
   }
 
   moveTo(index) {
     clearTimeout(this.timer);
-    this.unconfirmed = this.payload.values[index];
     this.hasMoved = true;
     this.node.value = index;
+    this.note.textContent = "";
     this.view.show(index);
   }
 
-  /** Python works out a typed value on all rows. Without Python, the nearest step stands in. */
-  type(value, isLive) {
+  /** Python works out a typed value on all rows. A report can only go to its nearest step. */
+  enter(value, format = (number) => String(number)) {
+    if (this.report) return this.report(value);
     const { values } = this.payload;
-    this.forget();
-    if (isLive) this.report(value);
-    else this.moveTo(nearest(values.length, (index) => Math.abs(values[index] - value)));
-  }
-
-  forget() {
-    clearTimeout(this.timer);
-    [this.unconfirmed, this.hasMoved] = [null, false];
+    const index = nearest(values.length, (at) => Math.abs(values[at] - value));
+    this.moveTo(index);
+    if (values[index] === value) return;
+    this.note.textContent =
+      `You typed ${format(value)}. This shows ${format(values[index])}, the nearest step in this report: ` +
+      "it holds results at fixed steps, not the rows to work out others. The dashboard takes any value.";
   }
 
   release() {
-    this.isHeld = false;
-    if (this.hasMoved) this.report(this.unconfirmed);
-    this.hasMoved = false;
-    if (this.deferred) this.load(this.deferred);
+    const { hasMoved, deferred } = this;
+    clearTimeout(this.timer);
+    this.isHeld = this.hasMoved = false;
+    this.deferred = null;
+    if (hasMoved) this.report?.(this.payload.values[this.node.valueAsNumber]);
+    else if (deferred) this.load(deferred);
   }
 
-  /** An answer to an earlier move must not pull the slider back from a later one. */
+  /** A reply must not pull the slider from the user's hand. */
   load(/** @type {Payload} */ payload) {
-    this.deferred = this.isHeld ? payload : null;
-    if (this.isHeld) return;
-    const ahead = payload.identity === this.payload?.identity ? payload.values.indexOf(this.unconfirmed) : -1;
-    if (ahead < 0 || (ahead === payload.index && !this.hasMoved)) this.forget();
-    const index = ahead < 0 ? payload.index : ahead;
+    this.deferred = this.isHeld || this.hasMoved ? payload : null;
+    if (this.deferred) return;
     this.payload = payload;
     this.node.max = payload.values.length - 1;
-    this.node.value = index;
+    this.node.value = payload.index;
     this.view.load(payload);
-    this.view.show(index);
+    this.view.show(payload.index);
   }
 }
 

@@ -5,21 +5,22 @@ const CHANCE = { text: "Coincidence by chance", tip: "What picking at random wou
 
 class SelectionExplorer {
   constructor(send) {
-    this.slider = new Slider("Fraction selected", this, (top) => send?.({ top }));
-    this.field = numberField("Exact percentage selected", (value) => {
+    this.slider = new Slider("Fraction selected", this, send && ((top) => send({ top })));
+    this.field = new NumberField("Exact percentage selected", (value) => {
       this.numbers.setAttribute("aria-busy", Boolean(send));
-      this.slider.type(asShare(value), Boolean(send));
+      this.slider.enter(asShare(value), (share) => `${asPercentage(share)}%`);
     });
     this.answer = html("p", { class: "answer" });
     this.numbers = html("div", { class: "numbers" });
-    this.plot = new Plot(560, 380, "Observed against predicted. Drag on it to move the edge of selection.");
+    this.plot = new Plot(560, 380, "Observed against predicted, with those selected in colour.");
     this.plot.dragsSlider(this.slider, ({ x }) => {
       const edges = this.payload.columns.predicted_boundary;
       return nearest(edges.length, (index) => Math.abs(this.plot.x(edges[index]) - x));
     });
     this.nodes = [
       this.answer,
-      html("div", { class: "controls" }, html("label", {}, "Select the best", this.field, "%"), this.slider.node),
+      html("div", { class: "controls" }, html("label", {}, "Select the best", this.field.node, "%"), this.slider.node),
+      this.slider.note,
       html("div", { class: "panels" }, html("div", { class: "plots wide" }, this.plot.node), this.numbers),
     ];
   }
@@ -28,55 +29,73 @@ class SelectionExplorer {
     const { plot } = this;
     const { terms, columns } = (this.payload = payload);
     const axis = (title, values) => ({ title, range: extent(values, 0.03), format: String });
+    plot.node.classList.toggle("fixed", Boolean(payload.withinGroups));
     plot.draw(axis(`Predicted (${payload.model})`, payload.x), axis(`Observed (${payload.outcome})`, payload.y), () => {
-      const d = payload.x.map((x, at) => `M${plot.x(x).toFixed(1)},${plot.y(payload.y[at]).toFixed(1)}h0`).join("");
-      const dots = { class: "dots", d, "stroke-width": payload.x.length > 800 ? 3.5 : 6 };
-      // The coloured dots are drawn once and seen through a window, which is all that has to move.
-      const id = `selected-${uniqueId()}`;
-      this.window = svg("rect", { x: 0, y: 0, width: plot.box.right + 10, height: plot.box.bottom + 10 });
-      this.edge = plot.upright("cut", 0);
-      this.best = plot.level("cut guide", 0);
-      return [
-        svg("clipPath", { id }, this.window),
-        svg("path", { ...dots, stroke: "var(--other)", opacity: 0.55 }),
-        svg("path", { ...dots, stroke: "var(--model)", "clip-path": `url(#${id})` }),
-        this.best,
-        this.edge,
-      ];
+      const points = payload.x.map((x, at) => `M${plot.x(x).toFixed(1)},${plot.y(payload.y[at]).toFixed(1)}h0`);
+      const width = points.length > 800 ? 3.5 : 6;
+      const dots = (some, colour, more) => svg("path", { class: "dots", d: some.join(""), "stroke-width": width, stroke: colour, ...more });
+      const selected = payload.withinGroups ? this.drawSteps(points, dots) : this.drawEdges(points, dots);
+      return [dots(points, "var(--other)", { opacity: 0.55 }), ...selected];
     });
     this.readouts = new Readouts();
     const row = (label, key, format) => {
+      if (!columns[key]?.some((value) => value !== null)) return "";
       const value = this.readouts.add("b", (index) => format(columns[key][index]), { "data-metric": key });
-      return html("tr", {}, html("th", { scope: "row" }, label), html("td", {}, value));
+      return html("tr", {}, html("th", { scope: "row" }, label.tip ? term(label) : label.text), html("td", {}, value));
     };
     const [side, beyond] = payload.lowerIsBetter ? ["left", "below"] : ["right", "above"];
+    const key = payload.withinGroups
+      ? "Those selected are in colour. Each group has its own edge, so no line is drawn."
+      : `Those selected are in colour, to the ${side} of the solid line. The truly best lie ${beyond} the dashed line.`;
     this.numbers.replaceChildren(
       html(
         "table",
         { class: "list", "aria-label": "The result of selection" },
-        row(`Selected, of ${count(payload.n)}`, "places", count),
-        row(term(terms.coincidence), "coincidence", percent),
-        row(term(CHANCE), "chance", percent),
-        row(term(terms.selection_differential), "selection_differential", threeDigits),
-        row(term(PROMISED), "expected_differential", threeDigits),
-        row(term(terms.selection_efficiency), "selection_efficiency", percent),
+        row({ text: `Selected, of ${count(payload.n)}` }, "places", count),
+        row(terms.coincidence, "coincidence", percent),
+        row(CHANCE, "chance", percent),
+        row(terms.selection_differential, "selection_differential", threeDigits),
+        row(PROMISED, "expected_differential", threeDigits),
+        row(terms.selection_efficiency, "selection_efficiency", percent),
       ),
-      html("small", {}, `Those selected are in colour, to the ${side} of the solid line. The truly best lie ${beyond} the dashed line.`),
+      html("small", {}, key),
     );
     this.numbers.removeAttribute("aria-busy");
   }
 
+  /** The coloured dots are drawn once and seen through a window, which is all that has to move. */
+  drawEdges(points, dots) {
+    const { plot, payload } = this;
+    const id = `selected-${uniqueId()}`;
+    const opening = svg("rect", { x: 0, y: 0, width: plot.box.right + 10, height: plot.box.bottom + 10 });
+    const [edge, best] = [plot.upright("cut", 0), plot.level("cut guide", 0)];
+    this.showSelected = (index) => {
+      const [across, up] = [plot.x(payload.columns.predicted_boundary[index]), plot.y(payload.columns.observed_boundary[index])];
+      fill(opening, payload.lowerIsBetter ? { width: across } : { x: across });
+      fill(edge, { x1: across, x2: across });
+      fill(best, { y1: up, y2: up });
+    };
+    return [svg("clipPath", { id }, opening), dots(points, "var(--model)", { "clip-path": `url(#${id})` }), best, edge];
+  }
+
+  /** Within groups there is no one edge, so the dots that each step adds are drawn apart, to be shown or hidden. */
+  drawSteps(points, dots) {
+    const { values, selectedFrom } = this.payload;
+    const added = values.map(() => []);
+    points.forEach((point, at) => added[selectedFrom[at]]?.push(point));
+    const steps = added.map((some) => dots(some, "var(--model)"));
+    this.showSelected = (index) => steps.forEach((step, at) => step.toggleAttribute("hidden", at > index));
+    return steps;
+  }
+
   show(index) {
-    const { values, columns, lowerIsBetter } = this.payload;
-    const [across, up] = [this.plot.x(columns.predicted_boundary[index]), this.plot.y(columns.observed_boundary[index])];
-    fill(this.window, lowerIsBetter ? { width: across } : { x: across });
-    fill(this.edge, { x1: across, x2: across });
-    fill(this.best, { y1: up, y2: up });
+    const { values, columns, withinGroups } = this.payload;
+    this.showSelected(index);
+    const best = `${asPercentage(values[index])}%${withinGroups ? " in each group" : ""}`;
     const [found, chance] = [percent(columns.coincidence[index]), percent(columns.chance[index])];
-    this.answer.textContent = `Selecting the best ${asPercentage(values[index])}% on the predictions finds ${found} of the truly best; chance would find ${chance}.`;
+    this.answer.textContent = `Selecting the best ${best} on the predictions finds ${found} of the truly best; chance would find ${chance}.`;
     this.slider.node.setAttribute("aria-valuetext", this.answer.textContent);
-    this.field.value = asPercentage(values[index]);
-    this.field.removeAttribute("aria-invalid");
+    this.field.show(asPercentage(values[index]));
     this.readouts.show(index);
   }
 }

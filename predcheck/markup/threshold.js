@@ -13,31 +13,39 @@ const PEOPLE = [
   { key: "fp", colour: "var(--other)", isSolid: true },
   { key: "tn", colour: "var(--other)", isSolid: false },
 ];
+const POPULATION = {
+  text: "Population",
+  tip: "PPV and NPV depend on how common the event is. If cases were oversampled, give the population's rate.",
+};
 const ROWS_OF_PEOPLE = 12;
 
 class ThresholdExplorer {
   constructor(send) {
     this.send = send;
-    this.slider = new Slider("Threshold", this, (threshold) => send?.({ threshold }));
-    this.field = numberField("Exact threshold", (value, isPercentage) => {
+    this.slider = new Slider("Threshold", this, send && ((threshold) => send({ threshold })));
+    const enter = (value, isPercentage) => {
       this.numbers.setAttribute("aria-busy", Boolean(send));
-      this.slider.type(isPercentage && this.payload.isShare ? asShare(value) : value, Boolean(send));
-    });
-    this.prevalence = numberField(
-      "Prevalence in the population, in percent",
-      (value) => send({ prevalence: value === null ? null : asShare(value) }),
-      true,
-    );
+      this.slider.enter(value !== null && isPercentage && this.payload.isShare ? asShare(value) : value);
+    };
+    this.field = new NumberField("Exact threshold", enter, Boolean(send));
+    const enterRate = (value) => send({ prevalence: value === null ? null : asShare(value) });
+    this.prevalence = new NumberField("Prevalence in the population, in percent", enterRate, true);
     this.rule = html("span");
     this.answer = html("p", { class: "answer" });
-    this.numbers = html("div", { class: "numbers" });
+    // The table is refilled around its field, which would lose the focus and the caret if it were moved.
+    this.rateHere = html("span", { class: "name" });
+    this.rateInPopulation = html("span", {}, ...(send ? [this.prevalence.node, " %"] : []));
+    this.ratesCell = html("td", {}, this.rateHere, html("span", { class: "name" }, term(POPULATION), ": ", this.rateInPopulation));
+    this.confusion = html("table", { class: "confusion" }, html("tfoot", {}, html("tr", {}, this.ratesCell)));
+    this.numbers = html("div", { class: "numbers" }, this.confusion);
     this.roc = new Plot(360, 290, "ROC curve. Drag on it to move the threshold.");
     this.spread = new Plot(360, 135, "Predictions of those with and without the event. Drag to move the threshold.");
     this.roc.dragsSlider(this.slider, ({ x, y }) => this.closest((index) => Math.hypot(this.rocX(index) - x, this.rocY(index) - y)));
     this.spread.dragsSlider(this.slider, ({ x }) => this.closest((index) => Math.abs(this.spread.x(this.payload.values[index]) - x)));
     this.nodes = [
       this.answer,
-      html("div", { class: "controls" }, html("label", {}, this.rule, this.field), this.slider.node, ...(send ? this.menu() : [])),
+      html("div", { class: "controls" }, html("label", {}, this.rule, this.field.node), this.slider.node, ...(send ? this.menu() : [])),
+      this.slider.note,
       html("div", { class: "panels" }, html("div", { class: "plots" }, this.roc.node, this.spread.node), this.numbers),
     ];
   }
@@ -56,39 +64,39 @@ class ThresholdExplorer {
 
   menu() {
     const choose = (name, amount) => {
-      const value = WAYS_TO_CHOOSE[name].unit === "%" ? asShare(amount) : amount;
-      this.slider.forget();
-      this.send({ cut: amount === undefined ? name : `${name}=${value}` });
+      const value = WAYS_TO_CHOOSE[name]?.unit === "%" ? asShare(amount) : amount;
+      const cut = amount === undefined ? name || null : `${name}=${value}`;
+      this.showWay(cut);
+      this.send({ cut });
     };
     const options = Object.entries(WAYS_TO_CHOOSE).map(([value, way]) => html("option", { value }, way.name));
     const prompt = html("option", { value: "" }, "Choose a cut…");
     this.way = html("select", { "aria-label": "Ways to choose the threshold" }, prompt, ...options);
-    this.way.addEventListener("change", () => this.way.value && choose(this.way.value, WAYS_TO_CHOOSE[this.way.value].start));
-    this.amount = numberField("Value required", (amount) => choose(this.way.value, amount));
+    this.way.addEventListener("change", () => choose(this.way.value, WAYS_TO_CHOOSE[this.way.value]?.start));
+    this.amount = new NumberField("Value required", (amount) => choose(this.way.value, amount));
     this.unit = html("span");
-    return [this.way, html("label", {}, this.amount, this.unit)];
+    return [this.way, html("label", {}, this.amount.node, this.unit)];
   }
 
   showWay(cut) {
     const [name, value] = (cut ?? "").split("=");
     const unit = WAYS_TO_CHOOSE[name]?.unit;
     this.way.value = name;
-    this.amount.parentNode.hidden = !unit;
-    this.amount.value = unit === "%" ? asPercentage(value) : (value ?? "");
+    this.amount.node.parentNode.hidden = !unit;
+    this.amount.show(unit === "%" ? asPercentage(value) : (value ?? ""));
     this.unit.textContent = unit ?? "";
   }
 
   load(/** @type {ThresholdPayload} */ payload) {
-    const isTyping = this.prevalence.matches(":focus");
     this.payload = payload;
     this.readouts = new Readouts();
     this.rule.textContent = `Flag when ${payload.model} ${payload.sign}`;
     this.drawRoc();
     this.drawSpread();
-    this.numbers.replaceChildren(this.table(), ...this.facts(), ...this.picture());
+    this.fillTable();
+    replaceAround(this.confusion, [], [...this.facts(), ...this.picture()]);
     this.numbers.removeAttribute("aria-busy");
     if (this.send) this.showWay(payload.cut);
-    if (isTyping) this.prevalence.focus();
   }
 
   drawRoc() {
@@ -138,15 +146,13 @@ class ThresholdExplorer {
     return this.readouts.add("b", (index) => format(this.payload.columns[key][index]), { "data-metric": key });
   }
 
-  table() {
-    const { terms, event, intervalName, bars } = this.payload;
+  fillTable() {
+    const { terms, event, intervalName, bars, eventRate, prevalence } = this.payload;
     const name = (key) => html("span", { class: "name" }, term(terms[key]));
     const cell = (key) => html("td", { class: key }, name(key), this.value(key, count));
     const margin = (key) => html("td", {}, name(key), this.value(key, percent), this.readouts.add("small", this.interval(key)));
     const heading = (scope, text) => html("th", { scope }, text);
-    return html(
-      "table",
-      { class: "confusion" },
+    replaceAround(this.confusion.tFoot, [
       html("caption", {}, `The event is ${event}. Ranges are ${intervalName}s.`),
       html("thead", {}, html("tr", {}, html("td"), ...bars.map((each) => heading("col", each.name)), heading("col", "Right in this row"))),
       html(
@@ -154,22 +160,12 @@ class ThresholdExplorer {
         {},
         html("tr", {}, heading("row", "Flagged"), cell("tp"), cell("fp"), margin("ppv")),
         html("tr", {}, heading("row", "Not flagged"), cell("fn"), cell("tn"), margin("npv")),
-        html("tr", {}, heading("row", "Right in this column"), margin("sensitivity"), margin("specificity"), this.population()),
       ),
-    );
-  }
-
-  population() {
-    const { terms, eventRate, prevalence } = this.payload;
-    this.prevalence.value = prevalence === null ? "" : asPercentage(prevalence);
-    const tip = "PPV and NPV depend on how common the event is. If cases were oversampled, give the population's rate.";
-    const given = this.send ? [this.prevalence, " %"] : [percent(prevalence)];
-    return html(
-      "td",
-      {},
-      html("span", { class: "name" }, term(terms.event_rate), ` here: ${percent(eventRate)}`),
-      html("span", { class: "name" }, term({ text: "Population", tip }), ": ", ...given),
-    );
+    ]);
+    replaceAround(this.ratesCell, [heading("row", "Right in this column"), margin("sensitivity"), margin("specificity")]);
+    this.rateHere.replaceChildren(term(terms.event_rate), ` here: ${percent(eventRate)}`);
+    if (this.send) this.prevalence.show(prevalence === null ? "" : asPercentage(prevalence));
+    else this.rateInPopulation.textContent = percent(prevalence);
   }
 
   facts() {
@@ -197,8 +193,10 @@ class ThresholdExplorer {
       return html("span", {}, swatch, this.value(`${key}_per_1000`, count), ` ${this.payload.terms[key].text.toLowerCase()}`);
     });
     const viewBox = `0 0 ${Math.ceil(1000 / ROWS_OF_PEOPLE)} ${ROWS_OF_PEOPLE}`;
+    const { prevalence } = this.payload;
+    const people = prevalence === null ? "like these" : `in the population, where ${asPercentage(prevalence)}% have the event`;
     return [
-      html("p", { class: "facts" }, html("b", {}, "Out of 1,000 people like these:"), ...keys),
+      html("p", { class: "facts" }, html("b", {}, `Out of 1,000 people ${people}:`), ...keys),
       svg("svg", { viewBox, "aria-hidden": true }, ...patterns, ...this.crowds),
     ];
   }
@@ -220,8 +218,7 @@ class ThresholdExplorer {
     const [found, alarms] = [percent(columns.sensitivity[index]), percent(columns.type1_error[index])];
     this.answer.textContent = `Flagging at ${sign} ${values[index]} finds ${found} of those with the event, and flags ${alarms} of those without.`;
     this.slider.node.setAttribute("aria-valuetext", this.answer.textContent);
-    this.field.value = values[index];
-    this.field.removeAttribute("aria-invalid");
+    this.field.show(values[index]);
     fill(this.handle, { cx: this.rocX(index), cy: this.rocY(index) });
     fill(this.cut, { x1: this.spread.x(values[index]), x2: this.spread.x(values[index]) });
     this.readouts.show(index);

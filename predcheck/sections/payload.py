@@ -31,5 +31,4 @@ def bars_payload(layers: Sequence[Bars]) -> list[dict[str, Any]]:
 
 def origin_payload(view: View) -> dict[str, Any]:
     """`target` comes back with each choice, so that it changes the model and trait that were on screen."""
-    identity = repr((view.name, view.focus))
-    return {"identity": identity, "target": [view.focus.model, view.focus.trait], "colour": view.look.colour}
+    return {"target": [view.focus.model, view.focus.trait], "colour": view.look.colour}

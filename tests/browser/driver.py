@@ -58,6 +58,7 @@ class Visitor:
 
     def __init__(self, browser, server, **options):
         self.context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
+        self.has_touch = options.get("has_touch", False)
         self.context.set_default_timeout(PATIENCE_MS)
         self.page, self.server, self.requests, self.faults = self.context.new_page(), server, [], []
         self.context.on("request", lambda request: self.requests.append(request.url))
@@ -78,9 +79,27 @@ class Visitor:
         return self
 
     def go(self, title):
-        self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title, exact=True).click()
+        self.press(self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title, exact=True))
         expect(self.page.locator(".page-title")).to_have_text(title)
         self.settle()
+
+    def press(self, element):
+        element.tap() if self.has_touch else element.click()
+
+    def open_tab(self, name):
+        self.press(tab := self.page.get_by_role("tab", name=name))
+        expect(tab).to_have_attribute("aria-selected", "true")
+        self.settle()
+
+    def type(self, field, text):
+        """Replaces the field's text key by key, without Enter."""
+        field.select_text()
+        field.press_sequentially(text)
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.press(self.page.get_by_role("button", name=name).first)
+        return download.value
 
     def example(self, title):
         self.page.get_by_role("button", name=title).first.click()

@@ -80,3 +80,14 @@ def test_print_shows_the_tables_in_place_of_the_slider(open_report):
 
 def test_the_tables_are_there_without_scripts(open_report):
     assert open_report(scripts=False, outcome="died").locator(".still table").first.is_visible()
+
+
+def test_a_typed_value_between_two_steps_is_said_to_be_replaced(open_report):
+    page = open_report(outcome="died", threshold=0.5)
+    field, note = page.get_by_label("Exact threshold"), page.get_by_role("status")
+    field.fill("0.31234")
+    field.press("Enter")
+    assert f"You typed 0.31234. This shows {field.input_value()}, the nearest step" in note.inner_text()
+    field.fill("0.5")
+    field.press("Enter")
+    assert (field.input_value(), note.inner_text()) == ("0.5", "")

@@ -14,7 +14,7 @@ interface Bars {
 }
 
 interface Payload {
-  identity: string;
+  target: [number, string | null];
   model: string;
   colour: string;
   values: number[];
@@ -43,4 +43,16 @@ interface SelectionPayload extends Payload {
   n: number;
   x: number[];
   y: number[];
+  withinGroups?: boolean;
+  selectedFrom?: number[];
+}
+
+interface News {
+  received?: number;
+  edition?: string;
+  files?: Record<string, string>;
+}
+
+interface Window {
+  courier?: any;
 }
