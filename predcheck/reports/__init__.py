@@ -13,7 +13,6 @@ from predcheck.reports.progress import Stages
 @dataclass(frozen=True)
 class Format:
     label: str
-    mime: str
     writer: str
     """The module whose `build` makes the file. It is imported only then, with the library that it needs."""
     holds: str
@@ -23,36 +22,30 @@ class Format:
         return f"{self.holds} {privacy_sentence(settings, self.has_curves)}"
 
 
-_OFFICE = "application/vnd.openxmlformats-officedocument"
 FORMATS = {
     ".html": Format(
         "Web page",
-        "text/html",
         "web_page",
         "Results, figures and methods with the live slider, in one file that works offline and prints to PDF.",
     ),
     ".docx": Format(
         "Word",
-        f"{_OFFICE}.wordprocessingml.document",
         "word",
         "The flow of rows, results with intervals, captioned figures, and methods with references, for a manuscript.",
     ),
     ".xlsx": Format(
         "Excel",
-        f"{_OFFICE}.spreadsheetml.sheet",
         "workbook",
         "Every result and comparison, and the numbers behind each table and figure, at full precision.",
     ),
     ".csv": Format(
         "Results as CSV",
-        "text/csv",
         "long_tables",
         "One row for each model, group and metric, at full precision.",
         has_curves=False,
     ),
     ".zip": Format(
         "Tables and figures",
-        "application/zip",
         "archive",
         "A CSV file for every table and curve, at full precision, and the figures as SVG, PDF and 300 dpi PNG.",
     ),
