@@ -10,7 +10,7 @@ from metrics.catalogue import CATALOGUE
 from metrics.errors import Undefined
 from metrics.estimate import Estimate
 from metrics.given import Given
-from metrics.intervals.bootstrap import MOST_UNDEFINED, Progress
+from metrics.intervals.bootstrap import Progress
 from metrics.intervals.design import Design
 from metrics.intervals.links import Link, quantile
 from metrics.kernels.life_table import CENSORED, COMPETING, EVENT
@@ -19,6 +19,9 @@ from metrics.sample import Sample
 from metrics.survival.sample import SurvivalSample
 
 SIMULATIONS = 200
+_MOST_UNDEFINED = 0.1
+# With this many rows, and this many in the rarer class, the calibration error by chance falls as 1/√n.
+_ENOUGH_ROWS, _ENOUGH_IN_CLASS = 5000, 500
 
 
 def size_factor(estimate: Estimate, link: Link, width: float, level: float) -> float | None:
@@ -94,6 +97,24 @@ def _as_predicted(sample: BinarySample | SurvivalSample, random: np.random.Gener
     return _case_control_as_predicted(sample, random) if sample.prevalence else _binary_as_predicted(sample, random)
 
 
+def _thinned(sample: BinarySample | SurvivalSample) -> BinarySample | SurvivalSample:
+    """Enough rows to stand for all, at even steps through the follow-up, or through each class's predictions."""
+    design = sample.design
+    expected = float(design.count @ sample.prediction.probability) / design.n
+    rarer = min(expected, 1 - expected, sample.events / design.n, 1 - sample.events / design.n)
+    if design.rows <= _ENOUGH_ROWS or rarer * design.rows <= _ENOUGH_IN_CLASS:
+        return sample
+    steps = np.linspace(0, design.rows - 1, max(_ENOUGH_ROWS, int(_ENOUGH_IN_CLASS / rarer))).round().astype(np.intp)
+    if isinstance(sample, SurvivalSample):
+        return sample.subset(np.lexsort((sample.prediction.probability, sample.time.values))[steps])
+    rows = np.lexsort((sample.prediction.probability, sample.observed))[steps]
+    return sample.as_sampled().subset(rows).at_prevalence(sample.prevalence)
+
+
+def _independent_size(design: Design) -> float:
+    return Design(design.rows, design.counts, design.weights).effective_units
+
+
 @np.errstate(all="ignore")
 def chance_calibration_error(
     sample: BinarySample | SurvivalSample, seed: int, progress: Progress | None = None, prevalence: float | None = None
@@ -106,12 +127,13 @@ def chance_calibration_error(
             raise Undefined("The counts add up to more than 10 million individuals, too many to simulate.")
         sample = sample.subset(np.arange(sample.design.rows).repeat(sample.design.counts.astype(np.intp)))
         sample = replace(sample, design=replace(sample.design, counts=None))
-    errors = np.empty(SIMULATIONS)
+    errors, thinned = np.empty(SIMULATIONS), _thinned(sample)
     for number in range(SIMULATIONS):
         if progress:
             progress(number / SIMULATIONS)
-        errors[number] = ici.value(_as_predicted(sample, random), Given())
-    if np.isnan(errors).mean() > MOST_UNDEFINED:
+        errors[number] = ici.value(_as_predicted(thinned, random), Given())
+    if np.isnan(errors).mean() > _MOST_UNDEFINED:
         raise Undefined("The calibration curve could not be fitted in more than a tenth of the simulations.")
-    median, upper = np.nanquantile(errors, [0.5, 0.95])
+    shrinkage = np.sqrt(_independent_size(thinned.design) / _independent_size(sample.design))
+    median, upper = np.nanquantile(errors, [0.5, 0.95]) * shrinkage
     return float(median), float(upper)

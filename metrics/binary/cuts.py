@@ -1,5 +1,6 @@
 """Choosing a threshold, and how much a threshold chosen on the data flatters them."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
@@ -17,6 +18,10 @@ from metrics.intervals.design import Design
 
 CORRECTED = ("sensitivity", "specificity", "ppv", "npv", "youden")
 _FEWEST_IN_CLASS = 3
+# A resample costs as much as this many rows before it reads any.
+_OVERHEAD_ROWS = 2500
+_ROWS_RESAMPLED_IN_FULL = 500
+_FEWEST_RESAMPLES = 25
 _EMPTY_MARGIN = "The cut flags no one, or everyone."
 
 
@@ -101,6 +106,12 @@ def choose(sample: BinarySample, goal: Goal, rule: str = "ge") -> float:
     return float(cut * prediction.direction) + 0.0
 
 
+def resamples_drawn(wanted: int, rows: int) -> int:
+    """The gaps that are averaged shrink as rows are added, so fewer resamples do, and the work stays level."""
+    affordable = math.ceil(wanted * (_OVERHEAD_ROWS + _ROWS_RESAMPLED_IN_FULL) / (_OVERHEAD_ROWS + rows))
+    return min(wanted, max(affordable, _FEWEST_RESAMPLES))
+
+
 def optimism(
     sample: Any, as_binary: Any, goal: Goal, rule: str, resamples: int, seed: int, progress: bootstrap.Progress | None
 ) -> dict[str, Estimate]:
@@ -129,7 +140,8 @@ def optimism(
         apparent, tested = Confusion.along(resample, cut, rule), Confusion.along(original, cut, rule)
         return [getattr(apparent, key)[0] - getattr(tested, key)[0] for key in CORRECTED]
 
-    replicates = bootstrap.replicate(gaps, sample.design, resamples, seed, progress).reshape(-1, len(CORRECTED))
+    drawn = resamples_drawn(resamples, sample.design.rows)
+    replicates = bootstrap.replicate(gaps, sample.design, drawn, seed, progress).reshape(-1, len(CORRECTED))
     return {key: _mean_gap(column, failures) for key, column in zip(CORRECTED, replicates.T, strict=True)}
 
 

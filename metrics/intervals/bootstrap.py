@@ -12,7 +12,6 @@ Progress = Callable[[float], None]
 
 RESAMPLES = 2000
 SEED = 1
-MOST_UNDEFINED = 0.1
 _DRAWS_AT_ONCE = 1 << 17
 
 

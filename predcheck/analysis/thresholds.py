@@ -1,6 +1,7 @@
 """Choosing a cut: on which rows, and once."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from metrics import Estimate, Given, Progress, Sample
@@ -33,6 +34,11 @@ def cut_source(study: Study, focus: Focus) -> Focus:
 
 def choose(sample: Sample, outcome_cut: float | None, prevalence: float | None, goal: Goal, rule: str) -> float:
     return cuts.choose(as_binary(sample, outcome_cut).at_prevalence(prevalence), goal, rule)
+
+
+def resamples_drawn(samples: Sequence[Sample], wanted: int) -> int:
+    """By `optimism`, over all repeats."""
+    return sum(cuts.resamples_drawn(math.ceil(wanted / len(samples)), sample.design.rows) for sample in samples)
 
 
 def optimism(

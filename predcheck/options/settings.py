@@ -298,7 +298,7 @@ class Settings:
     resamples: int = _intervals(
         2000,
         "Resamples",
-        "Of the bootstrap for the optimism of a chosen cut; 0 leaves that out.",
+        "Of the bootstrap for the optimism of a chosen cut; fewer are drawn above 500 rows. 0 leaves it out.",
         int,
         limits={"at_least": 0, "at_most": 100_000},
         sections=_RESAMPLED,

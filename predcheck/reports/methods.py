@@ -11,6 +11,7 @@ from predcheck.analysis.core import Analysis
 from predcheck.analysis.estimates import Request, estimates
 from predcheck.analysis.notes import meanings_of_predictions, rule_sign
 from predcheck.analysis.subject import requests_for
+from predcheck.analysis.thresholds import cut_source, resamples_drawn
 from predcheck.reports.chapters import place_of, strata, views_for
 from predcheck.samples.predictions import MEASUREMENT_MEANINGS
 from predcheck.sections.selection import STARTING_TOP
@@ -231,7 +232,10 @@ class Methods:
             yield f"Models were compared with {references} on the same rows: {_listed(paired)}."
             yield "P-values are two-sided and are not adjusted for multiple testing."
         if "optimism" in self._shown:
-            yield f"The bootstrap used {settings.resamples:,} resamples, with seed {settings.seed}."
+            study = analysis.study
+            sources = {cut_source(study, view.focus) for view in self._views if view.goal}
+            drawn = sorted({resamples_drawn(study.samples(source), settings.resamples) for source in sources})
+            yield f"The bootstrap used {_all_of(f'{each:,}' for each in drawn)} resamples, with seed {settings.seed}."
         yield f"The analysis was done with {software()}."
 
 

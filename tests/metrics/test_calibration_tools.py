@@ -152,6 +152,17 @@ def test_chance_calibration_error_shrinks_with_counts(make_study, family, monkey
     assert 3 < few / many < 8
 
 
+@pytest.mark.parametrize(("family", "prevalence"), [("probability", None), ("probability", 0.1), ("survival", None)])
+def test_chance_calibration_error_of_thinned_rows_is_that_of_all(make_study, family, prevalence, monkeypatch):
+    sample = make_study(family, rows=3000).sample()
+    of_all = planning.chance_calibration_error(sample, 1, prevalence=prevalence)
+    monkeypatch.setattr(planning, "_ENOUGH_ROWS", 750)
+    monkeypatch.setattr(planning, "_ENOUGH_IN_CLASS", 100)
+    thinned = planning.chance_calibration_error(sample, 1, prevalence=prevalence)
+    assert thinned != of_all
+    assert thinned == pytest.approx(of_all, rel=0.2)
+
+
 def test_chance_calibration_error_without_events_says_why_it_cannot(make_study):
     with pytest.raises(Undefined, match="some individuals with the event"):
         planning.chance_calibration_error(make_study("survival").with_columns(event=np.zeros(60)).sample(), 1)

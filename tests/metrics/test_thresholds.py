@@ -83,6 +83,13 @@ def test_shortest_decimal(cut, neighbour, expected):
     assert cuts.shortest_decimal(cut, neighbour) == expected
 
 
+@pytest.mark.parametrize(
+    ("wanted", "rows", "drawn"), [(2000, 500, 2000), (2000, 9500, 500), (2000, 10**6, 25), (3, 10**6, 3), (0, 9, 0)]
+)
+def test_more_rows_need_fewer_resamples(wanted, rows, drawn):
+    assert cuts.resamples_drawn(wanted, rows) == drawn
+
+
 def test_optimism_equals_choosing_again_on_copied_rows(make_study):
     study, goal, gaps = make_study("score"), Goal("youden"), []
     sample = study.sample()
