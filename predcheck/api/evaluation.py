@@ -1,6 +1,7 @@
 """The Python API."""
 
 from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
@@ -111,12 +112,12 @@ class Evaluation:
         """A table of the dashboard, or the numbers behind a figure, at full precision."""
         return item(name, self.view(**which)).data()
 
-    def report(self, path: str | PathLike[str]) -> None:
-        """Write a report, in the format of the file's extension."""
+    def report(self, path: str | PathLike[str], helper: Executor | None = None) -> None:
+        """Write a report, in the format of its extension. A pool of processes, as `helper`, shares the drawing."""
         from predcheck.reports import build_report
 
         self.files.claim(path, REPORT)
-        self.files.write(path, REPORT, build_report(self.analysis, Path(path).suffix))
+        self.files.write(path, REPORT, build_report(self.analysis, Path(path).suffix, helper))
 
     def save_settings(self, path: str | PathLike[str]) -> None:
         self.files.write(path, SETTINGS, settings_file.save(self.settings, self.analysis.data).encode())

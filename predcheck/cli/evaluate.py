@@ -1,9 +1,14 @@
 """`predcheck evaluate`."""
 
 import argparse
+from concurrent.futures import Executor
+from pathlib import Path
 
 from predcheck.cli import add_option, chosen_options
+from predcheck.cli.drawing_process import second_process
 from predcheck.options.settings import OPTIONS
+
+_WITH_IMAGES = (".html", ".docx", ".zip")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,6 +37,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    if Path(arguments.report or "").suffix.lower() not in _WITH_IMAGES:
+        return _evaluate(arguments, None)
+    with second_process() as helper:
+        return _evaluate(arguments, helper)
+
+
+def _evaluate(arguments: argparse.Namespace, helper: Executor | None) -> None:
     from predcheck.api.evaluation import REPORT, SETTINGS, evaluate
     from predcheck.cli import printing
 
@@ -41,7 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
         if path:
             evaluation.files.claim(path, kind)
     if arguments.report:
-        evaluation.report(arguments.report)
+        evaluation.report(arguments.report, helper)
     if arguments.save_settings:
         evaluation.save_settings(arguments.save_settings)
     if arguments.show:

@@ -60,6 +60,11 @@ def image(chart: Chart, format: str, width_mm: float) -> bytes:
     return saved(matplotlib_figure(chart, width_mm), format)
 
 
+def images_of(chart: Chart, width_mm: float, formats: tuple[str, ...]) -> dict[str, bytes]:
+    drawn = matplotlib_figure(chart, width_mm)
+    return {form: saved(drawn, form) for form in formats}
+
+
 @contextmanager
 def pdf_pages(content: io.BytesIO) -> Iterator[Callable[["Figure"], None]]:
     """Gives a function that adds a page. Embedding the font is the slow part of a PDF, and is done only once."""

@@ -1,5 +1,6 @@
 """An analysis as a file to pass on: a web page, a Word document, or its numbers and figures."""
 
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from importlib import import_module
 
@@ -59,9 +60,9 @@ def _format(extension: str) -> Format:
     return FORMATS[extension.lower()]
 
 
-def build_report(analysis: Analysis, extension: str) -> bytes:
+def build_report(analysis: Analysis, extension: str, helper: Executor | None = None) -> bytes:
     """Made in memory. The analysis's `progress` hears the share of the whole that is done, and may raise to cancel."""
     writer, stages = import_module(f"{__name__}.{_format(extension).writer}"), Stages(analysis.scheduler.progress)
-    content: bytes = writer.build(analysis.waiting(stages.within), stages)
+    content: bytes = writer.build(analysis.waiting(stages.within), stages, helper)
     stages.finish()
     return content

@@ -1,19 +1,21 @@
 """A ZIP file with a CSV for every table and curve, and each figure as an image."""
 
 import io
+from concurrent.futures import Executor
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from predcheck.analysis.core import Analysis
-from predcheck.figures.images import COLUMN_WIDTHS, matplotlib_figure, pdf_pages, saved
+from predcheck.figures.images import COLUMN_WIDTHS, pdf_pages
 from predcheck.reports.long_tables import comparisons_table, csv_bytes, results_table
 from predcheck.reports.outline import Item, Outline
+from predcheck.reports.pictures import Pictures
 from predcheck.reports.progress import Stages
 from predcheck.sections.blocks import Figure
 from predcheck.text.spreadsheet import as_frame
 from predcheck.text.wording import printable
 
 
-def _width(figure: Figure) -> float:
+def _width(figure: Figure, _is_paired: bool) -> float:
     return COLUMN_WIDTHS["Double column" if figure.chart.y.ticks else "Single column"]
 
 
@@ -23,32 +25,32 @@ def _stem(outline: Outline, item: Item) -> str:
     return f"{kind}_{int(number):02}_{item.name}"
 
 
-def _files(analysis: Analysis, stages: Stages) -> dict[str, bytes]:
-    stages.begin(until=0.5)
+def _files(analysis: Analysis, stages: Stages, helper: Executor | None) -> dict[str, bytes]:
+    pictures = Pictures(("svg", "png"), _width, helper)
+    outline, contents = Outline(analysis, stages, 0.4, pictures), []
+    stages.begin(until=0.6)
     files = {"results.csv": csv_bytes(results_table(analysis))}
     if len(comparisons := comparisons_table(analysis)):
         files["comparisons.csv"] = csv_bytes(comparisons)
-    outline, contents = Outline(analysis, stages, until=0.6), []
     for item in stages.each(outline.items, until=0.65):
         stem = _stem(outline, item)
         files[f"data/{stem}.csv"] = csv_bytes(item.data())
         contents.append((stem, outline.title_of(item), item.caption if isinstance(item, Figure) else ""))
-    if figures := [item for item in outline.items if isinstance(item, Figure)]:
+    if any(isinstance(item, Figure) for item in outline.items):
         with pdf_pages(pdf := io.BytesIO()) as add_page:
-            for figure in stages.each(figures, until=0.95):
-                drawn, stem = matplotlib_figure(figure.chart, _width(figure)), _stem(outline, figure)
-                files |= {f"figures/{stem}.{form}": saved(drawn, form) for form in ("svg", "png")}
-                add_page(drawn)
+            images = pictures.finish(stages, 0.95, add_page)
+        for figure in (item for item in outline.items if isinstance(item, Figure)):
+            files |= {f"figures/{_stem(outline, figure)}.{form}": image for form, image in images[figure].items()}
         files["figures.pdf"] = pdf.getvalue()
     files["contents.csv"] = csv_bytes(as_frame(contents, ["name", "title", "caption"]))
     files["methods.txt"] = printable("\n\n".join(text.text for text in outline.plain_text()) + "\n").encode()
     return files
 
 
-def build(analysis: Analysis, stages: Stages) -> bytes:
+def build(analysis: Analysis, stages: Stages, helper: Executor | None) -> bytes:
     content = io.BytesIO()
     with ZipFile(content, "w") as archive:
-        for name, data in _files(analysis, stages).items():
+        for name, data in _files(analysis, stages, helper).items():
             entry = ZipInfo(name)
             entry.external_attr = 0o644 << 16
             archive.writestr(entry, data, ZIP_STORED if name.endswith(".png") else ZIP_DEFLATED)

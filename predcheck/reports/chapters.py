@@ -89,16 +89,16 @@ def _section_chapters(name: str, stratum: View, level: int) -> Iterator[Chapter]
         yield Chapter(_capitalised(own) or section.in_reports.heading, section.blocks(view), level + bool(own), subject)
 
 
-def result_chapters(analysis: Analysis, stages: Stages, until: float) -> list[Chapter]:
-    views, chapters = strata(analysis), list[Chapter]()
+def result_chapters(analysis: Analysis, stages: Stages, until: float) -> Iterator[Chapter]:
+    views, summaries = strata(analysis), list[Chapter]()
     level = 2 if len(views) > 1 else 1
     in_order = sorted(SECTIONS.values(), key=lambda section: section.in_reports.position)
     for stratum, section in stages.each([(view, section) for view in views for section in in_order], until):
         if section.name != "summary":
-            chapters.extend(_section_chapters(section.name, stratum, level))
+            yield from _section_chapters(section.name, stratum, level)
             continue
-        place, blocks = place_of(stratum), _summaries(stratum.models, chapters)
+        place, blocks = place_of(stratum), _summaries(stratum.models, summaries)
         if level > 1:
-            chapters.append(Chapter(_capitalised(place)))
-        chapters.append(Chapter(section.in_reports.heading, blocks, level, place))
-    return chapters
+            yield Chapter(_capitalised(place))
+        summaries.append(Chapter(section.in_reports.heading, blocks, level, place))
+        yield summaries[-1]

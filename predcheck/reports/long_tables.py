@@ -1,5 +1,6 @@
 """The long tables of results and comparisons, as a report may show them. The first is the CSV report."""
 
+from concurrent.futures import Executor
 from typing import Any
 
 from predcheck.analysis import results
@@ -35,6 +36,6 @@ def csv_bytes(table: Frame) -> bytes:
     return text.encode("utf-8" if text.isascii() else "utf-8-sig", errors="replace")
 
 
-def build(analysis: Analysis, stages: Stages) -> bytes:
+def build(analysis: Analysis, stages: Stages, _: Executor | None) -> bytes:
     stages.begin(until=1)
     return csv_bytes(results_table(analysis))

@@ -10,6 +10,7 @@ from predcheck.reports import checklists
 from predcheck.reports.chapters import Chapter, result_chapters, strata
 from predcheck.reports.data_flow import data_flow
 from predcheck.reports.methods import Methods, software
+from predcheck.reports.pictures import Pictures
 from predcheck.reports.progress import Stages
 from predcheck.reports.reproduce import command_line, python_call
 from predcheck.reports.tooltips import glossary
@@ -38,15 +39,18 @@ def _repeating(analysis: Analysis) -> Iterator[Block]:
 
 
 class Outline:
-    def __init__(self, analysis: Analysis, stages: Stages, until: float) -> None:
+    def __init__(self, analysis: Analysis, stages: Stages, until: float, pictures: Pictures | None = None) -> None:
         self.title = f"Evaluation of {wording.quoted((model.name for model in strata(analysis)[0].models), 4)}"
         self.notice = f"This report was made by {software()}. {privacy_sentence(analysis.settings)}"
         self.chapters: list[Chapter] = []
         self.labels: dict[Item, str] = {}
         self._subjects: dict[Item, str] = {}
         self._counts: Counter[str] = Counter()
+        self._pictures = pictures
 
-        self._add(Chapter("Data", list(data_flow(analysis))), *result_chapters(analysis, stages, until - 0.05))
+        self._add(Chapter("Data", list(data_flow(analysis))))
+        for chapter in result_chapters(analysis, stages, until - 0.05):
+            self._add(chapter)
         self.items = list(self.labels)
         """The tables and figures of results, which have numbers behind them."""
         by_name = defaultdict(list)
@@ -68,6 +72,8 @@ class Outline:
     def _add(self, *chapters: Chapter) -> None:
         for chapter in chapters:
             self.chapters.append(chapter)
+            if self._pictures:
+                self._pictures.order(chapter.blocks)
             for block in flattened(chapter.blocks):
                 if isinstance(block, Item):
                     kind = {Grid: "Table", Figure: "Figure", Download: "List"}[type(block)]

@@ -3,13 +3,14 @@
 import base64
 import hashlib
 import json
+from concurrent.futures import Executor
 from html import escape
 from importlib.resources import files
 
 from predcheck.analysis.core import Analysis
-from predcheck.figures.images import image
 from predcheck.markup import EXPLORER_SCRIPT, EXPLORER_STYLES, STYLES, block_html
 from predcheck.reports.outline import Outline, figure_width
+from predcheck.reports.pictures import Images, Pictures
 from predcheck.reports.progress import Stages
 from predcheck.reports.tooltips import footnote
 from predcheck.sections.blocks import Beside, Block, Download, Explorer, Figure, Grid, Text
@@ -28,9 +29,9 @@ def _base64(content: bytes) -> str:
     return base64.b64encode(content).decode()
 
 
-def _figure(outline: Outline, figure: Figure, is_paired: bool = False) -> str:
+def _figure(outline: Outline, images: dict[Figure, Images], figure: Figure, is_paired: bool = False) -> str:
     width, title = figure_width(figure, is_paired), escape(outline.title_of(figure))
-    source = f"data:image/svg+xml;base64,{_base64(image(figure.chart, 'svg', width))}"
+    source = f"data:image/svg+xml;base64,{_base64(images[figure]['svg'])}"
     return (
         f'<figure><img alt="{title}" style="--width: {width:g}mm" src="{source}">'
         f"<figcaption><b>{outline.labels[figure]}. {title}.</b> {escape(figure.caption)}</figcaption></figure>"
@@ -46,10 +47,10 @@ def _grid(grid: Grid) -> str:
     return f'<div class="{classes}">{block_html(grid)}{note}</div>'
 
 
-def _explorer(outline: Outline, explorer: Explorer) -> str:
+def _explorer(outline: Outline, images: dict[Figure, Images], explorer: Explorer) -> str:
     # With no "<" in it, no label can end the script element.
     payload = json.dumps(explorer.payload(), allow_nan=False, separators=(",", ":")).replace("<", "\\u003c")
-    still = "".join(_block(outline, block) for block in explorer.still)
+    still = "".join(_block(outline, images, block) for block in explorer.still)
     return (
         f'<div class="interactive"><script type="application/json">{payload}</script><div class="live"></div>'
         '<button class="toggle" aria-expanded="false" hidden>Tables and figures at the starting position</button>'
@@ -57,31 +58,34 @@ def _explorer(outline: Outline, explorer: Explorer) -> str:
     )
 
 
-def _block(outline: Outline, block: Block) -> str:
+def _block(outline: Outline, images: dict[Figure, Images], block: Block) -> str:
     match block:
         case Figure():
-            return _figure(outline, block)
+            return _figure(outline, images, block)
         case Grid():
             return "".join(map(_grid, outline.numbered(block)))
         case Download():
-            return _block(outline, outline.pointer_to(block))
+            return _block(outline, images, outline.pointer_to(block))
         case Explorer():
-            return _explorer(outline, block)
+            return _explorer(outline, images, block)
         case Beside([Figure() as first, Figure() as second]):
-            return f'<div class="pair">{_figure(outline, first, True)}{_figure(outline, second, True)}</div>'
+            pair = "".join(_figure(outline, images, each, is_paired=True) for each in (first, second))
+            return f'<div class="pair">{pair}</div>'
         case Beside():
-            return "".join(_block(outline, part) for part in block.blocks)
+            return "".join(_block(outline, images, part) for part in block.blocks)
     return f'<div class="pc">{block_html(block)}</div>'
 
 
-def build(analysis: Analysis, stages: Stages) -> bytes:
-    outline, body, links = Outline(analysis, stages, until=0.75), [], []
+def build(analysis: Analysis, stages: Stages, helper: Executor | None) -> bytes:
+    pictures = Pictures(("svg",), figure_width, helper)
+    outline, body, links = Outline(analysis, stages, 0.6, pictures), [], []
+    images = pictures.finish(stages, until=0.95)
     for number, chapter in enumerate(stages.each(outline.chapters, until=1)):
         tag, title = f"h{chapter.level + 1}", escape(chapter.title)
         if chapter.level == 1:
             links.append(f'<a href="#chapter-{number}">{title}</a>')
         body.append(f'<{tag} id="chapter-{number}">{title}</{tag}>')
-        body += [_block(outline, block) for block in chapter.blocks]
+        body += [_block(outline, images, block) for block in chapter.blocks]
     script = f"{EXPLORER_SCRIPT}\n{_own('web_page.js')}"
     policy = (
         "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; "
@@ -92,7 +96,8 @@ def build(analysis: Analysis, stages: Stages) -> bytes:
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
         '<meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">',
         f"<title>{escape(outline.title)}</title><style>{STYLES}{EXPLORER_STYLES}{_own('web_page.css')}</style></head>",
-        f"<body><main><h1>{escape(outline.title)}</h1>{_block(outline, Text(outline.notice, 'aside'))}",
+        f"<body><main><h1>{escape(outline.title)}</h1>",
+        _block(outline, images, Text(outline.notice, "aside")),
         f'<nav aria-label="Contents">{"".join(links)}</nav>',
         *body,
         f'</main><script type="module">{script}</script></body></html>\n',

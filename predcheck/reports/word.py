@@ -1,6 +1,7 @@
 """A Word document, on A4, whose every paragraph has a named style that a journal's template can replace."""
 
 import io
+from concurrent.futures import Executor
 from datetime import UTC, datetime
 from typing import Any
 
@@ -12,9 +13,9 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
 from predcheck.analysis.core import Analysis
-from predcheck.figures.images import image
 from predcheck.reports import word_tables
 from predcheck.reports.outline import FULL_WIDTH, Outline, figure_width
+from predcheck.reports.pictures import Images, Pictures
 from predcheck.reports.progress import Stages
 from predcheck.reports.tooltips import footnote
 from predcheck.sections.blocks import Beside, Block, Cards, Download, Explorer, Figure, Grid, Text
@@ -74,8 +75,8 @@ def _blank_document() -> Any:
 
 
 class _Writer:
-    def __init__(self, outline: Outline) -> None:
-        self.outline, self.document = outline, _blank_document()
+    def __init__(self, outline: Outline, images: dict[Figure, Images]) -> None:
+        self.outline, self.images, self.document = outline, images, _blank_document()
         # python-docx searches all its styles each time that it is given one.
         self._style_ids = {name: self.document.styles[name].style_id for name in _STYLES}
 
@@ -96,7 +97,7 @@ class _Writer:
     def _figure(self, figure: Figure, within: Any = None) -> None:
         width = figure_width(figure, is_paired=within is not None)
         run = self.paragraph("", "Picture", within).add_run()
-        picture = run.add_picture(io.BytesIO(image(figure.chart, "png", width)), width=Mm(width))
+        picture = run.add_picture(io.BytesIO(self.images[figure]["png"]), width=Mm(width))
         if picture.height > (tallest := Mm(225)):
             picture.width, picture.height = picture.width * tallest // picture.height, tallest
         title = self.outline.title_of(figure)
@@ -139,9 +140,10 @@ class _Writer:
                     self.write(part)
 
 
-def build(analysis: Analysis, stages: Stages) -> bytes:
-    outline = Outline(analysis, stages, until=0.7)
-    writer, content = _Writer(outline), io.BytesIO()
+def build(analysis: Analysis, stages: Stages, helper: Executor | None) -> bytes:
+    pictures = Pictures(("png",), figure_width, helper)
+    outline = Outline(analysis, stages, 0.6, pictures)
+    writer, content = _Writer(outline, pictures.finish(stages, until=0.95)), io.BytesIO()
     writer.paragraph(outline.title, "Title")
     writer.paragraph(outline.notice, "Small Print")
     for chapter in stages.each(outline.chapters, until=1):

@@ -2,6 +2,7 @@
 
 import io
 import math
+from concurrent.futures import Executor
 from typing import Any
 
 from xlsxwriter import Workbook
@@ -63,7 +64,7 @@ def _add_methods(book: Workbook, outline: Outline, heading: Any) -> None:
         _write(sheet, row, 0, text.text, heading if text.role == "heading" else wrapped)
 
 
-def build(analysis: Analysis, stages: Stages) -> bytes:
+def build(analysis: Analysis, stages: Stages, _: Executor | None) -> bytes:
     stages.begin(until=0.6)
     results, comparisons = results_table(analysis), comparisons_table(analysis)
     outline, content = Outline(analysis, stages, until=0.85), io.BytesIO()

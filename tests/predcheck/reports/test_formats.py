@@ -12,6 +12,7 @@ from metrics import Estimate
 from metrics.errors import InputError
 from predcheck.api.evaluation import Evaluation
 from predcheck.cli import main
+from predcheck.cli.drawing_process import second_process
 from predcheck.options.settings import Settings
 from predcheck.reports import FORMATS, build_report
 from predcheck.text import wording
@@ -135,3 +136,9 @@ def test_a_bad_name_is_refused_before_any_work(rows, tmp_path, name, cause):
 def test_each_format_says_whether_it_holds_individuals():
     assert all("no individual data" in each.contents(Settings()) for each in FORMATS.values())
     assert all("no individual data" not in each.contents(Settings(individual_data=True)) for each in FORMATS.values())
+
+
+@pytest.mark.parametrize("extension", [".html", ".zip"])
+def test_a_second_process_draws_the_same_report(rows, extension):
+    with second_process() as helper:
+        assert build_report(_analysis(rows), extension, helper) == build_report(_analysis(rows), extension)
