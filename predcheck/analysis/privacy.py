@@ -43,10 +43,15 @@ def shown_settings(analysis: Analysis) -> Settings:
     settings = analysis.settings
     if settings.individual_data:
         return settings
-    columns = (settings.id, settings.cluster, *(settings.on or "").split("="))
+    columns = (
+        settings.id,
+        settings.cluster,
+        analysis.study.id_column,
+        *(name for entry in settings.on for name in entry.split("=")),
+    )
     naming = {name_key(column) for column in columns if column}
     filters = (
-        f"{column}={'(withheld)' if name_key(column) in naming else value}"
-        for column, value in map(split_filter, settings.where)
+        f"{column}{operator}{'(withheld)' if name_key(column) in naming else value}"
+        for column, operator, value in map(split_filter, settings.where)
     )
     return replace(settings, where=tuple(dict.fromkeys(filters)))

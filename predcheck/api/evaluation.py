@@ -16,7 +16,7 @@ from predcheck.figures.plotly_drawing import plotly_spec
 from predcheck.options import settings_file
 from predcheck.options.conversion import with_options
 from predcheck.options.settings import Settings
-from predcheck.samples.sources import Data, Source
+from predcheck.samples.sources import Data
 from predcheck.sections.blocks import Figure
 from predcheck.sections.contents import item
 from predcheck.sections.view import View
@@ -30,14 +30,15 @@ REPORT, SETTINGS = "the report", "the settings file"
 
 
 def evaluate(
-    data: Any, *, join: Any = None, settings: str | PathLike[str] | None = None, **options: Any
+    data: Any, *, join: Any = None, only: Any = None, settings: str | PathLike[str] | None = None, **options: Any
 ) -> "Evaluation":
     """Judge the predictions in a file or a data frame.
 
     The options are those of `predcheck evaluate`, with underscores; one that can be repeated takes a list. `join` is
-    a second file or data frame. `settings` is a saved settings file, which other options override.
+    a second file or data frame, or a list of them. `only` is a file or a list of the IDs to keep. `settings` is a
+    saved settings file, which other options override.
     """
-    sources = Data(Source.of(data), None if join is None else Source.of(join, "second table"))
+    sources = Data.of(data, join, only)
     chosen, messages = Settings(), list[str]()
     if settings is not None:
         try:
@@ -47,7 +48,9 @@ def evaluate(
         chosen, messages = saved.fitted_to(sources, Settings())
         if options.get("threshold") is not None or options.get("cut"):
             chosen = with_options(chosen, dict.fromkeys(("threshold", "cut", "threshold_explored")))
-    return Evaluation(Analysis(sources, with_options(chosen, options)), messages, OutputFiles([data, join, settings]))
+    return Evaluation(
+        Analysis(sources, with_options(chosen, options)), messages, OutputFiles([*sources.paths, settings])
+    )
 
 
 def _pick(what: str, wanted: Any, names: list[Any]) -> Any:

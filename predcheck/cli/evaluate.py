@@ -13,7 +13,14 @@ _WITH_IMAGES = (".html", ".docx", ".zip")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE")
-    parser.add_argument("--join", metavar="FILE", help="A second file, matched with --on or else row by row.")
+    parser.add_argument(
+        "--join",
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="A further file, matched with --on or else row by row. Can be repeated.",
+    )
+    parser.add_argument("--only", metavar="FILE", help="A list of IDs: keep only their rows.")
     parser.add_argument("--settings", metavar="FILE", help="Settings saved by the dashboard; other options override.")
     groups = {name: parser.add_argument_group(name) for name in dict.fromkeys(o.heading for o in OPTIONS.values())}
     for option in OPTIONS.values():
@@ -47,7 +54,13 @@ def _evaluate(arguments: argparse.Namespace, helper: Executor | None) -> None:
     from predcheck.api.evaluation import REPORT, SETTINGS, evaluate
     from predcheck.cli import printing
 
-    evaluation = evaluate(arguments.file, join=arguments.join, settings=arguments.settings, **chosen_options(arguments))
+    evaluation = evaluate(
+        arguments.file,
+        join=arguments.join,
+        only=arguments.only,
+        settings=arguments.settings,
+        **chosen_options(arguments),
+    )
     evaluation.analysis = evaluation.analysis.waiting(printing.terminal_progress())
     for path, kind in ((arguments.report, REPORT), (arguments.save_settings, SETTINGS)):
         if path:

@@ -15,7 +15,14 @@ from predcheck.options.settings import OPTIONS, Settings
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE")
-    parser.add_argument("--join", metavar="FILE", help="A second file, matched with --on or else row by row.")
+    parser.add_argument(
+        "--join",
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="A further file, matched with --on or else row by row. Can be repeated.",
+    )
+    parser.add_argument("--only", metavar="FILE", help="A list of IDs: keep only their rows.")
     model = parser.add_argument_group("models (linear, logistic or Cox, as the outcome demands)")
     several = HELP["predictors"] + " Repeat for several models, which then share their rows."
     model.add_argument("--predictors", metavar="[NAME=]COL,COL", action="append", default=[], help=several)
@@ -71,12 +78,13 @@ def run(arguments: argparse.Namespace) -> None:
     output = arguments.output
     if output and Path(output).suffix.lower() not in ("", ".csv", ".txt"):
         raise InputError(f"Predictions are written as CSV, so {output} would mislead. End the name with .csv.")
-    files = OutputFiles([arguments.file, arguments.join])
+    files = OutputFiles([arguments.file, *arguments.join, arguments.only])
     if output:
         files.claim(output, "the predictions")
     fitted = fit(
         arguments.file,
         join=arguments.join,
+        only=arguments.only,
         predictors=_models(arguments.predictors),
         categories=[name for text in arguments.categories for name in _columns(text)],
         **{name: getattr(arguments, name) for name in ("ridge", "holdout", "folds")},

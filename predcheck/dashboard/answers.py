@@ -1,5 +1,6 @@
 """Beneath a refusal, the controls that settle it, where the form has none in view."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -14,7 +15,17 @@ from predcheck.options.declaration import Stage
 from predcheck.options.settings import OPTIONS
 from predcheck.text.messages import Message
 
-_ABOUT_A_CODE = {"missing": "It means missing", "keep": "It is a real value"}
+_ABOUT_A_CODE = {
+    "missing": "It means missing",
+    "keep": "It is a real value",
+    "censored": "“{}” means censored",
+    "competing": "“{}” is a competing event",
+}
+
+
+def _plain(text: str) -> str:
+    """A button's label is read as Markdown."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
 
 
 def can_remove(workspace: Workspace, name: str) -> bool:
@@ -34,11 +45,17 @@ def remove(workspace: Workspace, name: str) -> None:
 def show(workspace: Workspace, refusal: InputError) -> None:
     settings = workspace.settings
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        if key := tuple(each.value for each in Message(refusal.message).named if each.option == "on" and each.value):
+            st.button(f"Match rows on {_plain(' and '.join(key))}", on_click=partial(workspace.change_reading, on=key))
         for named in dict.fromkeys(Message(refusal.message).named):
             name, style = named.option, {"placeholder": "Choose", "width": 300, "scope": "asked"}
             if name in _ABOUT_A_CODE and named.value is not None:
                 codes = (*getattr(settings, name), named.value)
-                st.button(_ABOUT_A_CODE[name], on_click=partial(workspace.change_reading, **{name: codes}))
+                label = _ABOUT_A_CODE[name].format(_plain(named.value))
+                st.button(label, on_click=partial(workspace.change_reading, **{name: codes}))
+            elif name == "event" and named.value is not None:
+                label = f"“{_plain(named.value)}” is the event"
+                st.button(label, on_click=partial(workspace.change_reading, event=named.value))
             elif name in ("date_order", "decimal", "join_decimal"):
                 controls.field(workspace, name, **style)()
             elif name == "train":

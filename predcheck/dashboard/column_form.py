@@ -99,6 +99,7 @@ def show(workspace: Workspace, table: Table, view: View | None) -> None:
                 field("time", columns, placeholder="Choose"),
                 field("entry", columns),
                 field("censored", list(dict.fromkeys([*labels, "0"])), placeholder="The other value"),
+                field("competing", labels, placeholder="Any further status"),
             ]
             if settings.entry:
                 fields.append(field("time_unit"))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache, partial
 
+import numpy as np
 import streamlit as st
 
 from metrics import InputError
@@ -10,6 +11,7 @@ from predcheck.analysis.notes import data_notes, reading_sentence
 from predcheck.dashboard import answers, browsers, column_form, controls, drawing, file_form, fit_tab, opening
 from predcheck.dashboard.navigation import path_of
 from predcheck.dashboard.workspace import Workspace
+from predcheck.samples.statuses import ROLE_NAMES
 from predcheck.sections.blocks import Download, Grid
 from predcheck.sections.view import View
 from predcheck.tables import Table
@@ -32,6 +34,18 @@ def _ask(workspace: Workspace, refusal: InputError) -> None:
     answers.show(workspace, refusal)
 
 
+def _statuses(view: View) -> None:
+    study = view.study
+    labels = study.table.labels(study.settings.outcome or "", study.settings.missing)
+    sizes = np.bincount(labels.codes[study.used], minlength=len(labels.names))
+    rows = [
+        (name, int(size), ROLE_NAMES[study.status_roles[name]]) for name, size in zip(labels.names, sizes, strict=True)
+    ]
+    shown = [[name, f"{size:,}", role] for name, size, role in rows]
+    data = partial(as_frame, rows, ["status", "rows", "read_as"])
+    drawing.draw([Grid("statuses", "Each status", ["Status", "Rows used", "Read as"], shown, data)], "data")
+
+
 def _account(view: View) -> None:
     study = view.study
     drawing.say(reading_sentence(view.analysis), "lead")
@@ -41,6 +55,8 @@ def _account(view: View) -> None:
         drawing.say(f"{len(study.used):,} of {len(study.table):,} rows are used.")
     for note in data_notes(view.analysis):
         drawing.say(note, "doubt")
+    if study.status_roles:
+        _statuses(view)
     if study.left_out:
         rows = ((line, each.reason) for each in study.left_out for line in study.table.lines[each.rows])
         drawing.draw([Download("left_out", "Rows left out", cache(partial(as_frame, rows, ["row", "reason"])))], "data")
@@ -65,6 +81,8 @@ def _loaded(workspace: Workspace) -> None:
             _account(view)
         except InputError as refusal:
             _ask(workspace, refusal)
+        if filters := file_form.filters_in_force(workspace):
+            drawing.say(filters, "doubt")
         if workspace.credit:
             drawing.say(workspace.credit, "aside")
     table = workspace.table()

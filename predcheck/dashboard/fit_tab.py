@@ -27,6 +27,7 @@ from predcheck.samples.strata import training_parts
 from predcheck.sections.blocks import Block, Download
 from predcheck.sections.declaration import SUMMARY
 from predcheck.tables import Table
+from predcheck.tables.filtering import Filter, apply_filters
 
 _MOST_MODELS, _MOST_LABELS = 6, 50
 _SECONDS_WAITED = 1.0
@@ -158,6 +159,7 @@ class _Form:
         fields += [self._setting(name, USUAL_MISSING, accept_new_options=True) for name in ("missing", "keep")]
         if settings.kind == "survival":
             fields += [self._setting("censored", self._labels(settings.outcome)), self._setting("entry", columns)]
+            fields.append(self._setting("competing", self._labels(settings.outcome)))
             if settings.entry:
                 fields.append(self._setting("time_unit"))
         with st.expander("IDs, traits, repeats, seed and missing values"):
@@ -174,8 +176,7 @@ def _attempt(
     table: Table, filters: tuple[tuple[str, str], ...], settings: Settings, recipe: Recipe, progress: Progress
 ) -> Outcome:
     try:
-        for column, label in filters:
-            table = table.where(column, label)
+        table = apply_filters(table, (Filter(column, "=", label) for column, label in filters))
         fit = fit_table(table, settings, recipe, lambda share: progress(0.7 * share))
         return fit, fit_blocks(fit, lambda share: progress(0.7 + 0.3 * share))
     except InputError as refusal:

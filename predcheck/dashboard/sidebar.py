@@ -7,6 +7,7 @@ import streamlit as st
 
 from predcheck.dashboard import controls, housekeeping
 from predcheck.dashboard.drawing import say
+from predcheck.dashboard.file_form import filters_in_force
 from predcheck.dashboard.workspace import Workspace
 from predcheck.sections.view import View
 
@@ -53,8 +54,10 @@ def show(workspace: Workspace, view: View | None, shows_results: bool, per_class
     if workspace.data is None:
         return
     with st.sidebar:
-        names = " + ".join(source.name for source in (workspace.data.first, workspace.data.second) if source)
+        names = " + ".join(source.name for source in (workspace.data.first, *workspace.data.others))
         say(names + (f": {len(view.study.used):,} of {len(view.study.table):,} rows used" if view else ""), "aside")
+        if filters := filters_in_force(workspace):
+            say(filters, "aside")
         if view and shows_results:
             _selectors(workspace, view, per_class)
         help = "Remove the data and all choices from memory. This also happens after an idle hour."

@@ -68,7 +68,7 @@ class Workspace:
     def free_results(self) -> None:
         """Free all that can be computed again."""
         self.jobs.restart()
-        self.data = self.data and Data(self.data.first, self.data.second)
+        self.data = self.data and Data(self.data.first, *self.data.others, only=self.data.only)
         self._analysis, self._pages, self.latest = None, OrderedDict(), {}
 
     def load(self, data: Data, settings: Settings, credit: str = "") -> None:

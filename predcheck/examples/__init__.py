@@ -102,7 +102,7 @@ _ALL = (
             "status",
             ("risk_5y", "risk_5y_ignoring_death"),
             event="relapse",
-            censored="censored",
+            censored=("censored",),
             time="years",
             horizon=(5.0,),
             id="patient",

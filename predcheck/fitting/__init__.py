@@ -8,9 +8,31 @@ if TYPE_CHECKING:
 
 ABOUT_ROWS = ("weight", "count", "by", "cluster", "id", "trait", "repeat")
 SHARED_OPTIONS = (
-    *("kind", "outcome", "event", "censored", "time", "entry", "time_unit", "horizon", "split", *ABOUT_ROWS),
+    *(
+        "kind",
+        "outcome",
+        "event",
+        "censored",
+        "competing",
+        "time",
+        "entry",
+        "time_unit",
+        "horizon",
+        "split",
+        *ABOUT_ROWS,
+    ),
     *("on", "where", "missing", "keep", "date_order", "separator", "decimal", "header_row", "sheet"),
-    *("join_separator", "join_decimal", "join_header_row", "join_sheet", "level", "resamples", "seed"),
+    *(
+        "join_separator",
+        "join_decimal",
+        "join_header_row",
+        "join_sheet",
+        "encoding",
+        "join_encoding",
+        "level",
+        "resamples",
+        "seed",
+    ),
 )
 """The options of `evaluate` that fitting takes too."""
 
@@ -44,6 +66,7 @@ def fit(
     folds: int | None = None,
     train: Any = None,
     join: Any = None,
+    only: Any = None,
     **options: Any,
 ) -> "Fit":
     """Fit a linear, logistic or Cox model, as the outcome demands, to a file or a data frame.
@@ -57,12 +80,12 @@ def fit(
     from predcheck.fitting.recipe import Recipe, model_name
     from predcheck.options.conversion import with_options
     from predcheck.options.settings import Settings
-    from predcheck.samples.sources import Data, Source
+    from predcheck.samples.sources import Data
 
     settings = with_options(Settings(), options)
     if unknown := [name for name in options if name not in SHARED_OPTIONS]:
         raise InputError(f"Fitting has no option '{unknown[0]}'. Use it when evaluating the predictions.")
     models = predictors if isinstance(predictors, Mapping) else {model_name(0, 1): predictors}
     recipe = Recipe.of(models, categories, ridge, holdout, folds, train)
-    sources = Data(Source.of(data), None if join is None else Source.of(join, "second table"))
+    sources = Data.of(data, join, only)
     return fit_table(sources.load(settings).table, settings, recipe)

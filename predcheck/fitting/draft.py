@@ -14,7 +14,7 @@ from predcheck.samples.outcomes import kind_of
 from predcheck.tables import Table
 
 _FROM_THE_UPLOAD = ("date_order", "level", "resamples")
-_ABOUT_THE_OUTCOME = ("kind", "event", "censored", "time", "entry")
+_ABOUT_THE_OUTCOME = ("kind", "event", "censored", "competing", "time", "entry")
 
 
 @dataclass(frozen=True)

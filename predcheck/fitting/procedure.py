@@ -17,7 +17,7 @@ from predcheck.options.settings import Settings
 from predcheck.samples import outcomes
 from predcheck.samples.columns import Columns
 from predcheck.samples.design import read_design, recurring_ids
-from predcheck.tables import Table, split_on
+from predcheck.tables import Table
 from predcheck.text.messages import naming
 from predcheck.text.wording import count, quoted
 
@@ -74,7 +74,7 @@ def _id_column(table: Table, settings: Settings, recipe: Recipe) -> str | None:
     """The key of a join names individuals too, unless it is a predictor."""
     if settings.id or not settings.on:
         return settings.id
-    key = table.resolve(split_on(table, settings.on)[0])
+    key = table.id_column
     return None if any(table.resolve(name) == key for _, names in recipe.models for name in names) else key
 
 

@@ -37,7 +37,7 @@ _followed = partial(_what, kinds=(SURVIVAL,))
 _in_classes = partial(_what, kinds=(CATEGORICAL,))
 _rows = declarer("groups and weights", Stage.SAMPLE, is_column=True)
 _file = declarer("reading files", Stage.READING)
-_second = partial(_file, help="As for the first file.")
+_second = partial(_file, help="As for the first file. It holds for a third too.")
 _decision = declarer("thresholds", Stage.METRIC, per_trait=True, needs=_YES_OR_NO, skips=_OF_ALL_CLASSES)
 _share = partial(_decision, type=float, limits=_UNDER_ONE, in_percent=True, on_pages=True)
 _required = partial(_share, sections=(*_TABLES, "rule_in_out"))
@@ -73,8 +73,9 @@ class Settings:
     event: str | None = _what(
         None, "Event", "The value of the outcome that is being predicted.", kinds=(BINARY, SURVIVAL)
     )
-    censored: str | None = _followed(
-        None, "Censored", "The status of those last seen without any event. Other codes are competing events."
+    censored: tuple[str, ...] = _followed((), "Censored", "A status of those last seen without any event.")
+    competing: tuple[str, ...] = _followed(
+        (), "Competing events", "A status that rules out the event. Further ones count as such, unless in doubt."
     )
     time: str | None = _followed(
         None, "Follow-up time", "The time, or the date, of the event or last contact.", is_column=True
@@ -146,10 +147,12 @@ class Settings:
     weight: str | None = _rows(None, "Weight", "Sampling or reliability weights. Only their ratios matter.")
     count: str | None = _rows(None, "Count", "Each row stands for this many identical rows.")
 
-    on: str | None = _file(None, "Match rows on", "The ID column of both files, or FIRST=SECOND.")
-    where: tuple[str, ...] = _file((), "Keep only rows where", "COLUMN=VALUE: keep only these rows.")
-    missing: tuple[str, ...] = _file((), "Values that mean missing", "A code, such as -9, for no value.")
-    keep: tuple[str, ...] = _file((), "Values that are real", "A value that only looks like a missing code.")
+    on: tuple[str, ...] = _file((), "Match rows on", "A column of the key that the files share, or FIRST=SECOND.")
+    where: tuple[str, ...] = _file((), "Keep only rows where", "COLUMN=VALUE, or with !=, <, <=, > or >=.")
+    missing: tuple[str, ...] = _file((), "Values that mean missing", "A code for no value, such as -9, or COLUMN=CODE.")
+    keep: tuple[str, ...] = _file(
+        (), "Values that are real", "A value, or COLUMN=VALUE, that only looks like a missing code."
+    )
     date_order: str | None = _file(
         None,
         "Order of dates",
@@ -164,10 +167,12 @@ class Settings:
         None, "Header row", "The row of column names; 0 if there is none.", int, limits=_NOT_NEGATIVE
     )
     sheet: str | None = _file(None, "Sheet", "The sheet of a workbook.")
+    encoding: str | None = _file(None, "Encoding", "Of a text file that is not UTF-8 or Western, such as cp1251.")
     join_separator: str | None = _second(None, "Separator of the second file", choices=_SEPARATORS)
     join_decimal: str | None = _second(None, "Decimal mark of the second file", choices=_DECIMALS)
     join_header_row: int | None = _second(None, "Header row of the second file", type=int, limits=_NOT_NEGATIVE)
     join_sheet: str | None = _second(None, "Sheet of the second file")
+    join_encoding: str | None = _second(None, "Encoding of the second file")
 
     threshold: tuple[float | None, ...] = _decision(
         (),
@@ -423,6 +428,7 @@ OPTIONS = {each.name: Option(each.name, each.default, **each.metadata) for each 
 PER_MODEL = tuple(name for name, option in OPTIONS.items() if option.per_model)
 LABELS = {name: option.label for name, option in OPTIONS.items()} | {
     "join": "Add a second file",
+    "only": "Keep only listed IDs",
     "predictors": "Predictors",
     "categories": "Treat as categories",
     "ridge": "Penalty",

@@ -20,6 +20,7 @@ _GOES_WITH = {
         "kind",
         "event",
         "censored",
+        "competing",
         "time",
         "entry",
         "time_unit",
@@ -74,7 +75,7 @@ class Saved:
             dropped = [name for name in dropped if name != "on"]
             settings = with_options(settings, dict.fromkeys(dropped))
         if data.second is None and settings.on:
-            settings, dropped = replace(settings, on=None), [*dropped, "on"]
+            settings, dropped = replace(settings, on=()), [*dropped, "on"]
         files = data.tables(settings)
         where = tuple(text for text in settings.where if any(file.has(split_filter(text)[0]) for file in files))
         settings, dropped = replace(settings, where=where), dropped if where == settings.where else [*dropped, "where"]

@@ -22,6 +22,7 @@ from predcheck.proposal.clues import (
 )
 from predcheck.proposal.predictions import class_columns
 from predcheck.samples.outcomes import MOST_CLASSES, usual_event
+from predcheck.samples.statuses import is_named_for_censoring
 from predcheck.tables import Labels, Table
 
 _MISSING_CODE = re.compile(r"-9+")
@@ -89,7 +90,7 @@ def _event_and_censored(labels: Labels, is_survival: bool) -> dict[str, Any]:
     others.sort(key=lambda name: name.casefold() in ("dead", "died", "death"))
     named = next((name for name in others if EVENT.fullmatch(name.casefold())), rarest)
     event = usual_event(labels) or ("1" if censored == "0" and "1" in names else named)
-    return {"event": event, "censored": censored if is_survival and censored != event else None}
+    return {"event": event, "censored": (censored,) if is_survival and censored not in (None, event) else ()}
 
 
 def about_the_outcome(table: Table, outcome: Clues, others: list[Clues], settings: Settings) -> Settings:
@@ -106,7 +107,8 @@ def about_the_outcome(table: Table, outcome: Clues, others: list[Clues], setting
         signs = {"survival": follow_up or settings.time, "categorical": by_class, "binary": len(real) <= 2}
         kind = next((name for name, sign in signs.items() if sign), None)
     changes: dict[str, Any] = {"kind": kind} | (follow_up if kind == "survival" else {})
-    if is_coded and real and settings.event is None and (kind == "survival" or (kind == "binary" and len(real) <= 2)):
+    is_plain_status = kind == "survival" and not is_named_for_censoring(outcome.name)
+    if is_coded and real and settings.event is None and (is_plain_status or (kind == "binary" and len(real) <= 2)):
         changes |= _event_and_censored(labels, kind == "survival")
     if kind == "categorical" and not settings.prediction:
         changes["prediction"] = by_class

@@ -14,7 +14,7 @@ from predcheck.tables import Table
 from predcheck.tables.names import name_key
 
 _PREDICTED = ("prediction", "whole")
-_FOLLOWS_OUTCOME = ("kind", "event", "censored", "time", "entry", *_PREDICTED)
+_FOLLOWS_OUTCOME = ("kind", "event", "censored", "competing", "time", "entry", *_PREDICTED)
 _FOLLOWS_TABLE = ("outcome", "id", "cluster", "split", "trait", "repeat", "by", *_FOLLOWS_OUTCOME)
 
 
@@ -57,7 +57,7 @@ def revised(
     """`chosen` names the settings that the user has set, and is kept up to date."""
     new = _with_models(replace(old, **changes), old)
     if new.outcome != old.outcome or new.kind != old.kind:
-        chosen.difference_update(["kind", "event", "censored"])
+        chosen.difference_update(["kind", "event", "censored", "competing"])
         if "categorical" in (old.kind, new.kind):
             chosen.discard("prediction")
         new = _reset(new, ("scale", "classes"))

@@ -21,6 +21,8 @@ def _steps(analysis: Analysis) -> Iterator[tuple[str, float]]:
         for status, ids in joined.account()["status"].value_counts(sort=False).items():
             yield f"IDs {status}", int(ids)
     narrowing = [joined and "joining the files", settings.where and f"keeping only {wording.listing(settings.where)}"]
+    if analysis.data.only:
+        narrowing.append(f"keeping only the IDs in {analysis.data.only.name}")
     if any(narrowing):
         yield f"Rows after {' and '.join(each for each in narrowing if each)}", len(study.table)
     for each in study.left_out:
@@ -55,5 +57,5 @@ def data_flow(analysis: Analysis) -> Iterator[Block]:
     if not analysis.settings.individual_data and any(file.notes for file in analysis.data.tables(analysis.settings)):
         remarks.append("Notes on reading the file are left out, since they can name rows. The command prints them.")
     if study.loaded.joined and not (analysis.settings.on or analysis.settings.individual_data):
-        remarks.append("The two files were joined row by row.")
+        remarks.append("The files were joined row by row.")
     yield from (Text(remark, "aside") for remark in remarks)

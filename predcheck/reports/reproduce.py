@@ -42,9 +42,11 @@ def _option_words(settings: Settings) -> Iterator[str]:
 def command_line(analysis: Analysis, settings: Settings | None = None) -> str:
     """With `settings`, those are written in place of the analysis's own."""
     data = analysis.data
-    join = ["--join", _file_word(data.second)] if data.second else []
+    files = [f"--join {_file_word(source)}" for source in data.others]
+    if data.only:
+        files.append(f"--only {_file_word(data.only)}")
     return " ".join(
-        ["predcheck evaluate", _file_word(data.first), *join, *_option_words(settings or analysis.settings)]
+        ["predcheck evaluate", _file_word(data.first), *files, *_option_words(settings or analysis.settings)]
     )
 
 
@@ -61,8 +63,10 @@ def _literal(value: Any) -> str:
 def python_call(analysis: Analysis, settings: Settings | None = None) -> str:
     data = analysis.data
     arguments = [_file_argument(data.first, "data")]
-    if data.second:
-        arguments.append(f"join={_file_argument(data.second, 'second_table')}")
+    if others := [_file_argument(source, source.name.replace(" ", "_")) for source in data.others]:
+        arguments.append(f"join={others[0]}" if len(others) == 1 else f"join=[{', '.join(others)}]")
+    if data.only:
+        arguments.append(f"only={_file_argument(data.only, 'listed_ids')}")
     arguments += [f"{name}={_literal(value)}" for name, value in (settings or analysis.settings).as_written().items()]
     listed = "".join(f"    {argument},\n" for argument in arguments)
     return f"import predcheck\n\nanalysis = predcheck.evaluate(\n{listed})\nprint(analysis.results)"

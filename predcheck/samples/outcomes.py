@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metrics import CENSORED, COMPETING, EVENT, Floats, InputError, Ints
+from metrics import CENSORED, Floats, InputError, Ints
 from predcheck.options.settings import Settings
 from predcheck.samples.columns import Columns
+from predcheck.samples.statuses import stated_event, status_roles
 from predcheck.tables import Labels, Table
 from predcheck.text.messages import naming
 from predcheck.text.wording import quoted
@@ -108,28 +109,6 @@ class FollowUp:
     """What each status code is taken to mean."""
 
 
-def _censored(labels: Labels, column: str, event: int | None, wanted: str | None) -> int | None:
-    others = [code for code in range(len(labels.names)) if code != event]
-    code = labels.find("0" if wanted is None else wanted)
-    if wanted is None and code in (None, event):
-        if len(others) > 1:
-            raise InputError(
-                f"Column '{column}' holds {quoted(labels.names)}. "
-                + naming("Say which means censored with {censored}, or give it as 0 if no one is censored.")
-            )
-        return others[0] if others else None
-    if code is not None and code == event:
-        raise InputError(
-            f"'{wanted}' cannot be both the event and censored. " + naming("Change {event} or {censored}.")
-        )
-    if code is None and wanted != "0":
-        raise InputError(
-            f"No row has '{wanted}' in column '{column}', which holds {quoted(labels.names)}. "
-            + naming("Change {censored}.")
-        )
-    return code
-
-
 def follow_up(columns: Columns, column: str) -> FollowUp:
     settings = columns.settings
     if settings.time is None:
@@ -147,10 +126,7 @@ def follow_up(columns: Columns, column: str) -> FollowUp:
         raise InputError(
             f"Column '{column}' has {len(labels.names):,} values, so it is no status. " + naming("Change {outcome}.")
         )
-    event, name = _event(columns.table, column, labels, settings.event)
-    censored = _censored(labels, column, event, settings.censored)
-    roles = [
-        EVENT if code == event else CENSORED if code == censored else COMPETING for code in range(len(labels.names))
-    ]
+    event, name = _event(columns.table, column, labels, stated_event(labels, column, settings))
+    roles = status_roles(labels, column, event, settings)
     status = np.array([*roles, CENSORED], dtype=np.int8)[labels.codes]
     return FollowUp(time, status, name, dict(zip(labels.names, roles, strict=True)))

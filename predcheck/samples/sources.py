@@ -1,18 +1,21 @@
-"""The user's one or two files, read and joined as the settings say."""
+"""The user's files, read and joined as the settings say."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from metrics import InputError
 from predcheck.options.settings import Settings
-from predcheck.tables import Joined, ReadOptions, Table, filter_rows, join_tables, read_table
-from predcheck.text.messages import naming
+from predcheck.tables import Codes, IdList, Joined, ReadOptions, Table, filter_rows, join_tables, read_table
+from predcheck.tables.table import split_code
+from predcheck.text.messages import Message, Named, naming
+from predcheck.text.wording import quote
 
-READ_OPTIONS = ("separator", "decimal", "header_row", "sheet")
+READ_OPTIONS = ("separator", "decimal", "header_row", "sheet", "encoding")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +39,16 @@ class Source:
 class Loaded:
     table: Table
     joined: Joined | None = None
+    listed: IdList | None = None
 
-    @property
+    @cached_property
     def candidates(self) -> Table:
-        """The table, with the rows that only one file has."""
-        return self.joined.candidates if self.joined else self.table
+        """The table, with the rows that only some files have."""
+        if self.joined is None:
+            return self.table
+        if self.listed:
+            return self.listed.keep_among(self.joined.candidates, self.joined.table)
+        return self.joined.candidates
 
 
 def _read(source: Source, options: ReadOptions, is_second: bool) -> Table:
@@ -48,34 +56,71 @@ def _read(source: Source, options: ReadOptions, is_second: bool) -> Table:
     return content if isinstance(content, Table) else read_table(content, source.name, options, second_file=is_second)
 
 
-def _combine(tables: tuple[Table, ...], on: str | None, where: tuple[str, ...], missing: tuple[str, ...]) -> Loaded:
-    if len(tables) == 2:
-        joined = join_tables(tables[0], tables[1], on, where, missing)
-        return Loaded(joined.table, joined)
-    if on:
+def _combine(tables: tuple[Table, ...], on: tuple[str, ...], where: tuple[str, ...], codes: Codes) -> Loaded:
+    if len(tables) > 1:
+        joined = join_tables(tables, on, where, codes)
+        loaded = Loaded(joined.table, joined)
+    elif on:
         raise InputError(naming("{on} needs a second file. Give it with {join}."))
-    return Loaded(filter_rows(tables[0], where))
+    else:
+        loaded = Loaded(filter_rows(tables[0], where, codes))
+    for option in ("missing", "keep"):
+        for column, _ in map(split_code, getattr(codes, option)):
+            if column is not None and not loaded.table.has(column):
+                raise InputError(Message(f"There is no column {quote(column)}. Change ", Named(option), "."))
+    return loaded
+
+
+def _keep_listed(loaded: Loaded, listed: Table, id_column: str | None) -> Loaded:
+    ids = IdList(listed, id_column or loaded.table.id_column)
+    return Loaded(ids.keep_in(loaded.table), loaded.joined, ids)
 
 
 class Data:
-    """Only the latest result of each step is kept, since a table can be large."""
+    """A file, any that are joined to it, and any list of the IDs to keep.
 
-    def __init__(self, first: Source, second: Source | None = None) -> None:
-        self.first, self.second = first, second
-        self._read_first, self._read_second, self._combine = (
-            lru_cache(1)(_read),
-            lru_cache(1)(_read),
-            lru_cache(1)(_combine),
-        )
+    Only the latest result of each step is kept, since a table can be large.
+    """
+
+    def __init__(self, first: Source, *others: Source, only: Source | None = None) -> None:
+        self.first, self.others, self.only = first, others, only
+        self._read_first, self._read_list = lru_cache(1)(_read), lru_cache(1)(_read)
+        self._read_other = lru_cache(len(others))(_read)
+        self._combine, self._keep_listed = lru_cache(1)(_combine), lru_cache(1)(_keep_listed)
+
+    @classmethod
+    def of(cls, data: Any, join: Any = None, only: Any = None) -> "Data":
+        """From what the Python API takes: `join` may be a list of files, and `only` a list of IDs."""
+        if not isinstance(join, list | tuple):
+            join = [] if join is None else [join]
+        others = [Source.of(each, f"table {n}" if n > 2 else "second table") for n, each in enumerate(join, 2)]
+        if isinstance(only, Iterable) and not isinstance(only, str | dict) and not hasattr(only, "columns"):
+            only = {"listed": list(only)}
+        return cls(Source.of(data), *others, only=None if only is None else Source.of(only, "the list of IDs"))
+
+    @property
+    def second(self) -> Source | None:
+        return self.others[0] if self.others else None
+
+    @property
+    def paths(self) -> list[Path]:
+        sources = filter(None, (self.first, *self.others, self.only))
+        return [source.content for source in sources if isinstance(source.content, Path)]
 
     def tables(self, settings: Settings) -> list[Table]:
         """Each file as read, before any join or filter."""
         own, other = (ReadOptions(*(getattr(settings, start + n) for n in READ_OPTIONS)) for start in ("", "join_"))
-        first = self._read_first(self.first, own, False)
-        return [first, self._read_second(self.second, other, True)] if self.second else [first]
+        return [self._read_first(self.first, own, False), *(self._read_other(s, other, True) for s in self.others)]
+
+    def _listed(self) -> Table | None:
+        return self._read_list(self.only, ReadOptions(header_row=0), False) if self.only else None
 
     def load(self, settings: Settings) -> Loaded:
-        return self._combine(tuple(self.tables(settings)), settings.on, settings.where, settings.missing)
+        codes = Codes(settings.missing, settings.keep, settings.date_order)
+        loaded = self._combine(tuple(self.tables(settings)), settings.on, settings.where, codes)
+        listed = self._listed()
+        return loaded if listed is None else self._keep_listed(loaded, listed, settings.id)
 
     def digest(self, settings: Settings) -> str:
-        return hashlib.sha256("".join(table.digest() for table in self.tables(settings)).encode()).hexdigest()
+        tables = filter(None, [*self.tables(settings), self._listed()])
+        return hashlib.sha256("".join(table.digest() for table in tables).encode()).hexdigest()

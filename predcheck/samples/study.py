@@ -18,7 +18,7 @@ from predcheck.samples.design import read_design, recurring_ids, recurs
 from predcheck.samples.predictions import measurement_scale, read_prediction
 from predcheck.samples.sources import Loaded
 from predcheck.samples.strata import Cell, Factor, partition, training_parts
-from predcheck.tables import Labels, Table, split_on
+from predcheck.tables import Labels, Table
 from predcheck.text.messages import naming
 from predcheck.text.wording import count, quoted
 
@@ -72,7 +72,7 @@ class Study:
         named = {"trait": settings.trait, "split": settings.split, "repeat": settings.repeat}
         labels = {option: [columns.labels(name)] if name else [] for option, name in named.items()}
         labels["by"] = [columns.labels(name, is_needed=False) for name in settings.by]
-        joined_on = settings.on and split_on(self.table, settings.on)[0]
+        joined_on = self.table.id_column if settings.on else None
         self.id_column = self.table.resolve(named_by) if (named_by := settings.id or joined_on) else None
         self.left_out, self.notes = columns.left_out, columns.notes
         self.used: Ints = np.flatnonzero(columns.usable)

@@ -7,7 +7,6 @@ import numpy as np
 
 from metrics import (
     CATALOGUE,
-    CENSORED,
     COMPETING,
     EVENT,
     Estimate,
@@ -26,6 +25,7 @@ from metrics.binary import Pairs, pairs, round_grid
 from metrics.survival import SurvivalSample, censoring_weighted_pairs, harrell_pairs
 from predcheck.figures.calibration import estimate_points
 from predcheck.figures.chart import NEUTRAL, Axis, Chart, Layer, Line, Rule, group_look
+from predcheck.samples.statuses import ROLE_NAMES
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
 from predcheck.sections.declaration import C_INDEX, InReports, Tab, kind_is, section
 from predcheck.sections.view import STILL_COMPUTING, View
@@ -36,7 +36,6 @@ _PAIR_TERMS = (
     Term("Discordant", "The predictions point to the other one."),
     Term("Tied", "Both have the same prediction. Such a pair counts one half."),
 )
-_ROLES = {EVENT: "The event", CENSORED: "Censored", COMPETING: "A competing event"}
 _GROUP_NAMES = {
     1: ["All"],
     2: ["Lower", "Higher"],
@@ -108,8 +107,10 @@ def _risk_groups(view: View) -> Iterator[Block]:
     yield Figure("risk_groups", title, caption, Chart(x, y, [*lines, *horizon]))
     yield _at_risk_grid("at_risk", groups, round_grid(0, sample.time.distinct[-1], 8))
     if sample.competing:
-        causes = [_incidence_line(view, _ROLES[status], sample, status, 3 + status) for status in (EVENT, COMPETING)]
-        codes = [[code, _ROLES[role]] for code, role in view.study.status_roles.items()]
+        causes = [
+            _incidence_line(view, ROLE_NAMES[status], sample, status, 3 + status) for status in (EVENT, COMPETING)
+        ]
+        codes = [[code, ROLE_NAMES[role]] for code, role in view.study.status_roles.items()]
         caption = "Aalen-Johansen estimates for everyone. All competing events are drawn together."
         chart = Chart(x, Axis("Cumulative incidence", percent=True), [*causes, *horizon], height=320)
         read_as = Grid("status_codes", "Status codes", ["Code", "Read as"], codes, frame(codes, ["code", "read_as"]))

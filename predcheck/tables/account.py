@@ -1,12 +1,14 @@
 """What a join did with each ID, in sentences and as a table."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow as pa
 
-from predcheck.tables.matching import Ids, Match
+from predcheck.tables.matching import Ids, Match, fuller_spellings
 from predcheck.tables.table import Table
 from predcheck.text.spreadsheet import Frame
-from predcheck.text.wording import count, quote, quoted
+from predcheck.text.wording import count, listing, quote, quoted
 
 ACCOUNT_COLUMNS = ("id", "status", "rows_in_first_file", "rows_in_second_file")
 
@@ -16,14 +18,17 @@ def list_ids(ids: Ids, flagged: np.ndarray) -> str:
     return quoted(names[:5].to_pylist(), total=len(names))
 
 
-def account_sentences(match: Match, first: Table, second: Table) -> list[str]:
+def account_sentences(match: Match, first: Table, second: Table, key: Sequence[tuple[str, str]]) -> list[str]:
+    on = listing(" = ".join(map(quote, dict.fromkeys(pair))) for pair in key)
     matched = match.partner >= 0
     rows = int((match.first.rows * match.partner_rows).sum())
     sentences = [
-        f"{count(int(matched.sum()), 'ID')} matched between {first.name} and {second.name}, "
+        f"{count(int(matched.sum()), 'ID')} matched between {first.name} and {second.name} on {on}, "
         f"giving {count(rows, 'row')}."
     ]
-    if match.by_zeros.any():
+    if match.by_zeros.any() and len(key) > 1:
+        sentences.append("Some matched only when leading zeros or a final .0 were ignored.")
+    elif match.by_zeros.any():
         example = int(np.argmax(match.by_zeros))
         here, there = match.first.names[example].as_py(), match.second.names[int(match.partner[example])].as_py()
         sentences.append(
@@ -58,7 +63,7 @@ def account_frame(match: Match) -> Frame:
     status[match.by_zeros] += ", ignoring leading zeros"
     status[here > 1] += ", repeated in the first file"
     status[there > 1] += ", repeated in the second file"
-    ids = pa.concat_arrays([match.first.names, match.second.names.filter(only_second)])
+    ids = pa.concat_arrays([fuller_spellings(match)[0], match.second.names.filter(only_second)])
     columns = (
         pd.array(ids, dtype="str"),
         status.tolist() + ["only in the second file"] * int(only_second.sum()),

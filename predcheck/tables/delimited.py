@@ -15,7 +15,7 @@ from predcheck.tables.separators import DELIMITERS, NO_DELIMITER, detect_separat
 from predcheck.tables.splitting import UnevenRows, count_lines, split_irregular, split_regular
 from predcheck.tables.table import Table
 from predcheck.text.messages import naming
-from predcheck.text.wording import count, name_lines
+from predcheck.text.wording import count, name_lines, quote
 
 _SAMPLE_BYTES = 2**20
 _SEPARATOR_LINE = re.compile(rb'"?sep=([,;|\t ])"?[,;|\t]*\n', re.IGNORECASE)
@@ -23,8 +23,17 @@ _MARKUP = re.compile(rb'\s*(<[!?]|<html|<table|\{\s*"|\[\s*[\[{]|\{\\rtf|%PDF)',
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 
-def to_utf8(data: bytes) -> bytes:
-    """Text as UTF-8, with plain line ends."""
+def _decode(data: bytes, encoding: str) -> bytes:
+    try:
+        return data.decode(encoding).removeprefix("\ufeff").encode()
+    except LookupError:
+        cause = f"There is no encoding {quote(encoding)}. "
+    except ValueError:
+        cause = f"Its text is not in the encoding {quote(encoding)}. "
+    raise InputError(cause + naming("Change {encoding} to one such as utf-8, cp1250, cp1251, gbk or shift_jis."))
+
+
+def _detect_and_decode(data: bytes) -> bytes | None:
     from charset_normalizer import from_bytes
 
     # The library scores how much a text resembles prose, and on a table that turns UTF-8 into Windows-1252.
@@ -32,12 +41,19 @@ def to_utf8(data: bytes) -> bytes:
     match = from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], steps=1, chunk_size=0, preemptive_behaviour=False
     ).best()
-    text = b"" if match is None else data if match.encoding == "utf_8" and not match.bom else str(match).encode()
-    head = text[:4096]
-    if match is None or len(_CONTROL_BYTES.findall(head)) > len(head) / 100 or _MARKUP.match(head):
+    if match is None:
+        return None
+    return data if match.encoding == "utf_8" and not match.bom else str(match).encode()
+
+
+def to_utf8(data: bytes, encoding: str | None) -> bytes:
+    """Text as UTF-8, with plain line ends."""
+    text = _decode(data, encoding) if encoding else _detect_and_decode(data)
+    head = (text or b"")[:4096]
+    if text is None or len(_CONTROL_BYTES.findall(head)) > len(head) / 100 or _MARKUP.match(head):
         raise InputError(
             "This is not a table in a format that can be read. Save it as CSV (UTF-8), xlsx, Parquet, or an SPSS, "
-            "Stata, SAS or RDS data file."
+            "Stata, SAS or RDS data file. " + naming("If it is text in another encoding, name that with {encoding}.")
         )
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

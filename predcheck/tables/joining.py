@@ -1,6 +1,5 @@
-"""Two files as one table."""
+"""Several files as one table."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,197 +9,228 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from metrics import InputError
-from predcheck.tables.account import ACCOUNT_COLUMNS, account_frame, account_sentences, list_ids
-from predcheck.tables.cells import matches, spread
+from predcheck.tables.account import ACCOUNT_COLUMNS, account_frame, account_sentences
+from predcheck.tables.cells import spread
 from predcheck.tables.column import Column
-from predcheck.tables.filtering import apply_filters, split_filter
-from predcheck.tables.matching import Ids, Match, match_ids
-from predcheck.tables.names import name_key, resolve_name
-from predcheck.tables.options import remedies_for
+from predcheck.tables.filtering import Filter, apply_filters, split_filter
+from predcheck.tables.join_checks import check_key, check_row_by_row
+from predcheck.tables.keys import Pair, naming_individuals, split_on
+from predcheck.tables.matching import KEY_JOINER, Ids, Match, combine_matches, fuller_spellings, match_ids
+from predcheck.tables.names import resolve_name
+from predcheck.tables.options import NO_CODES, Codes, remedies_for
 from predcheck.tables.table import Origin, Table
 from predcheck.text.messages import naming
 from predcheck.text.spreadsheet import Frame, as_frame
-from predcheck.text.wording import count, quote
 
-SUFFIX = "_2"
-_ID_NAME = re.compile(r"(^|[^a-z])i?id($|[^a-z])|id$|animal|sample|subject|patient|individual|line|genotype|name")
-_MOST_ID_COLUMNS_TRIED = 6
+RowPairs = tuple[np.ndarray, np.ndarray]
+"""The rows of each side that go together. Row -1 is a row of missing cells."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Sides:
+    """The files joined so far, the next file, and their key. Without a key, rows pair up as they stand."""
+
+    first: Table
+    second: Table
+    key: Sequence[Pair]
+    missing: Sequence[str]
+
+    @cached_property
+    def _parts(self) -> list[Match]:
+        def ids(table: Table, name: str) -> Ids:
+            return Ids.read(table.column(name), table.codes_for(name, self.missing))
+
+        return [match_ids(ids(self.first, name), ids(self.second, other)) for name, other in self.key]
+
+    @cached_property
+    def match(self) -> Match:
+        return combine_matches(self._parts)
+
+    def row_pairs(self) -> RowPairs:
+        return self.match.row_pairs() if self.key else (np.arange(len(self.second)),) * 2
+
+    def side_by_side(self, rows: RowPairs, notes: Sequence[str]) -> Table:
+        first, second = self.first, self.second
+        left, right = (pa.array(each, mask=each < 0) for each in rows)
+        stored = [column.take(left) for column in first.stored]
+        names = _added_names([column.name for column in stored], second, len(first.sources) + 1)
+        for column, name in zip(second.stored, names, strict=True):
+            stored.append(replace(column.take(right), name=name, file=len(first.sources)))
+        sources = [Origin(source.name, spread(source.lines, rows[0], 0)) for source in first.sources]
+        sources.append(Origin(second.name, spread(second.lines, rows[1], 0)))
+
+        spelled = {}
+        for (name, other), part in zip(self.key, self._parts, strict=True):
+            spelled[name] = ids = _ids_at(part, rows)
+            for at in (first.columns.index(name), len(first.stored) + second.columns.index(other)):
+                # A labelled code is kept, unless there are rows that only the other file can name.
+                if not stored[at].value_labels or left.null_count or right.null_count:
+                    stored[at] = replace(stored[at], cells=ids, value_labels={})
+        id_column = first.id_column
+        if self.key and id_column is None:
+            parts = naming_individuals(list(spelled))
+            id_column = KEY_JOINER.join(parts)
+            if len(parts) > 1:
+                stored.append(Column(id_column, pc.binary_join_element_wise(*map(spelled.get, parts), KEY_JOINER)))
+        name = f"{first.name} + {second.name}"
+        return Table(name, tuple(stored), tuple(sources), first.layout, tuple(notes), id_column)
 
 
 @dataclass(frozen=True, eq=False)
 class Joined:
-    """The rows that both files have, with the account of the others."""
+    """The rows that all files have, with the account of the others."""
 
     table: Table
-    _first: Table
-    _second: Table
-    _on: tuple[str, str] | None = None
-    _match: Match | None = None
+    _sides: _Sides
+    _earlier: "Joined | None" = None
 
     def account(self) -> Frame:
         """What became of each ID, and its number of rows in each file. Row by row, the row number is the ID."""
-        if self._match is None:
-            return as_frame(dict(zip(ACCOUNT_COLUMNS, (self.table.lines, "matched by row", 1, 1), strict=True)))
-        return account_frame(self._match)
+        import pandas as pd
+
+        if self._sides.key:
+            own = account_frame(self._sides.match)
+        else:
+            own = as_frame(dict(zip(ACCOUNT_COLUMNS, (self.table.lines, "matched by row", 1, 1), strict=True)))
+        if self._earlier is None:
+            return own
+        added = f"file {len(self.table.sources)}"
+        status = own["status"].str.replace("the first file", "the earlier files").str.replace("the second file", added)
+        return pd.concat(
+            [self._earlier.account(), own.assign(status=status + f" (on adding {added})")], ignore_index=True
+        )
 
     @cached_property
     def candidates(self) -> Table:
-        """The rows of `table`, then each file's unmatched rows with the other's cells missing, except the ID."""
-        if self._match is None or self._on is None:
+        """The rows of `table`, then the unmatched rows with the other files' cells missing, except the key."""
+        sides = self._sides
+        first = self._earlier.candidates if self._earlier else sides.first
+        if not sides.key and first is sides.first:
             return self.table
-        match = self._match
-        first_rows, second_rows = match.row_pairs()
-        only_first = np.flatnonzero(spread(match.partner, match.first.codes, -1) < 0)
-        only_second = np.flatnonzero(spread(match.only_in_second, match.second.codes, True))
+        first_rows, second_rows = sides.row_pairs()
+        wider = sides if first is sides.first else replace(sides, first=first)
+        if sides.key:
+            # Those that an earlier file lacked may still be in this one.
+            more_first, more_second = wider.row_pairs()
+            is_further = more_first >= len(sides.first)
+            first_rows = np.append(first_rows, more_first[is_further])
+            second_rows = np.append(second_rows, more_second[is_further])
+        only_first = np.flatnonzero(np.bincount(first_rows, minlength=len(first)) == 0)
+        only_second = np.flatnonzero(np.bincount(second_rows, minlength=len(sides.second)) == 0)
         first_rows = np.concatenate([first_rows, only_first, np.full(len(only_second), -1)])
         second_rows = np.concatenate([second_rows, np.full(len(only_first), -1), only_second])
-        table = _side_by_side(self._first, first_rows, self._second, second_rows, self.table.notes)
-        ids = pc.coalesce(_ids_at(match.first, first_rows), _ids_at(match.second, second_rows))
-        stored = list(table.stored)
-        for at in (
-            self._first.columns.index(self._on[0]),
-            len(self._first.stored) + self._second.columns.index(self._on[1]),
-        ):
-            stored[at] = Column(stored[at].name, pa.chunked_array([ids]), file=stored[at].file)
-        return replace(table, stored=tuple(stored))
-
-
-def split_on(first: Table, on: str) -> tuple[str, str]:
-    """Each file's ID column, from "COL" or "COL=COL". A column's own name may hold an equals sign."""
-    first_name, equals, second_name = on.partition("=")
-    return (first_name, second_name) if equals and not first.has(on) else (on, on)
+        return wider.side_by_side((first_rows, second_rows), self.table.notes)
 
 
 def join_tables(
-    first: Table, second: Table, on: str | None, where: Sequence[str] = (), missing: Sequence[str] = ()
+    files: Sequence[Table], on: Sequence[str] = (), where: Sequence[str] = (), codes: Codes = NO_CODES
 ) -> Joined:
-    """Join on "COL" or "COL=COL", or row by row. Each filter applies beforehand to the files that have its column."""
-    if first.name == second.name:
-        first, second = replace(first, name=f"{first.name} (first)"), replace(second, name=f"{second.name} (second)")
-    if on is None and len(first) == len(second) and where:
+    """Join each file to those before it, on the entries of `on` that it has a column for, or else row by row.
+
+    Each filter applies beforehand to the files that have its column.
+    """
+    names = [file.name for file in files]
+    files = [
+        replace(file, name=f"{file.name} (file {number})") if names.count(file.name) > 1 else file
+        for number, file in enumerate(files, 1)
+    ]
+    filters, afterwards = [split_filter(text) for text in where], []
+    is_by_row = len(files[0]) == len(files[1]) and not _entries_for(files[0], files[1], on, len(files) == 2)
+    if is_by_row and not all(file.has(each.column) for file in files[:2] for each in filters):
         # The rows pair up as they stand, and filtering one file alone would shift them.
-        joined = _join_by_row(first, second)
-        filters = [split_filter(text) for text in where]
-        if not all(first.has(column) and second.has(column) for column, _ in filters):
-            return replace(joined, table=apply_filters(joined.table, filters))
-    first, second = _filter_both(first, second, where)
-    if on is None:
-        return _join_by_row(first, second)
-    first_name, wanted = split_on(first, on)
-    is_shared, first_name = wanted == first_name, first.resolve(first_name)
-    with remedies_for(second_file=True):
-        second_name = second.resolve(first_name if is_shared else wanted)
-    match = match_ids(Ids.read(first.column(first_name), missing), Ids.read(second.column(second_name), missing))
-    _refuse_bad_match(match, first, second, (first_name, second_name))
-    first_rows, second_rows = match.row_pairs()
-    notes = [*first.notes, *second.notes, *account_sentences(match, first, second)]
-    table = _side_by_side(first, first_rows, second, second_rows, notes)
-    return Joined(table, first, second, (first_name, second_name), match)
+        filters, afterwards = [], filters
+    table, *others = _filter_each(files, filters, codes)
+    joined, unused = None, list(on)
+    for other in others:
+        entries = _entries_for(table, other, on, len(others) == 1)
+        if on and not entries and joined:
+            raise InputError(f"{other.name} has none of the ID columns. " + naming("Add its own to {on}."))
+        unused = [entry for entry in unused if entry not in entries]
+        sides = _Sides(table, other, _key(table, other, entries), codes.missing)
+        joined = Joined(_join(sides), sides, joined)
+        table = joined.table
+    if unused:
+        raise InputError(f"No two files have the columns of '{unused[0]}'. " + naming("Change {on}."))
+    assert joined
+    if afterwards:
+        table = apply_filters(table, afterwards, codes)
+        return _Filtered(table, joined._sides, joined._earlier)
+    return joined
 
 
-def propose_join_columns(first: Table, second: Table) -> str | None:
-    """The value for `on` that matches the most IDs, or None if no two columns look like the same IDs."""
-    best, best_score = None, (0, False)
-    second_ids = _id_columns(second, first)
-    for name, ids in _id_columns(first, second).items():
-        for other, other_ids in second_ids.items():
-            matched = int(np.count_nonzero(match_ids(ids, other_ids).partner >= 0))
-            score = (matched, name_key(name) == name_key(other))
-            if 2 * matched >= min(len(ids.keys), len(other_ids.keys)) and matched > 1 and score > best_score:
-                best, best_score = name if name == other else f"{name}={other}", score
-    return best
+class _Filtered(Joined):
+    """Rows that were filtered only once joined. The filters cannot be put to the unmatched ones."""
+
+    @property
+    def candidates(self) -> Table:
+        return self.table
 
 
-def _id_columns(table: Table, other: Table) -> dict[str, Ids]:
-    def is_named_as_id(name: str) -> bool:
-        return bool(_ID_NAME.search(name_key(name)))
-
-    shared = {name_key(name) for name in other.columns}
-    likeliest = sorted(table.columns, key=lambda name: (not is_named_as_id(name), name_key(name) not in shared))
-    found = {}
-    for name in likeliest:
-        _, head = table.column(name).take(pa.array(np.arange(min(len(table), 1000)))).distinct_texts()
-        if matches(head, r"^\s*[-+]?\d*[.,]\d*[1-9]").any():
-            continue
-        ids = Ids.read(table.column(name))
-        # A 0/1 outcome or a fold is in both files too, but does not tell rows apart.
-        if is_named_as_id(name) or len(ids.keys) > min(10, len(table) / 2):
-            found[name] = ids
-        if len(found) == _MOST_ID_COLUMNS_TRIED:
-            break
-    return found
+def _entries_for(first: Table, second: Table, on: Sequence[str], is_only_join: bool) -> list[str]:
+    if is_only_join:
+        return list(on)
+    pairs = {entry: split_on(first, entry) for entry in on}
+    named = [entry for entry, (name, other) in pairs.items() if first.has(name) and second.has(other)]
+    # Under FIRST=SECOND, a further file may call its IDs as the first does.
+    return named or [entry for entry, (name, _) in pairs.items() if first.has(name) and second.has(name)]
 
 
-def _filter_both(first: Table, second: Table, where: Sequence[str]) -> tuple[Table, Table]:
-    for_first, for_second = [], []
-    for column, value in map(split_filter, where):
-        if first.has(column):
-            for_first.append((column, value))
-        if second.has(column):
-            for_second.append((column, value))
-        if not first.has(column) and not second.has(column):
-            renamed = dict(zip(_second_names(first, second), second.columns, strict=True))
-            known = {name: name for name in [*first.columns, *renamed]}
-            for_second.append((renamed[resolve_name(column, known, f"{first.name} or {second.name}")], value))
-    return apply_filters(first, for_first), apply_filters(second, for_second)
+def _key(first: Table, second: Table, entries: Sequence[str]) -> list[Pair]:
+    key: dict[str, str] = {}
+    for entry in entries:
+        name, other = split_on(first, entry)
+        is_shared = other == name or (len(first.sources) > 1 and not second.has(other))
+        name = first.resolve(name)
+        with remedies_for(second_file=True):
+            other = second.resolve(name if is_shared else other)
+        if name not in key or not is_shared:
+            key[name] = other
+    return list(key.items())
 
 
-def _join_by_row(first: Table, second: Table) -> Joined:
-    if len(first) != len(second):
-        raise InputError(
-            f"{first.name} has {count(len(first), 'row')} and {second.name} has {count(len(second), 'row')}, so "
-            "they cannot be joined row by row. " + naming("Name their ID columns with {on}.")
-        )
-    rows = np.arange(len(first))
-    note = f"{first.name} and {second.name} were joined row by row, which assumes that they are in the same order."
-    return Joined(_side_by_side(first, rows, second, rows, [*first.notes, *second.notes, note]), first, second)
+def _join(sides: _Sides) -> Table:
+    first, second = sides.first, sides.second
+    if sides.key:
+        check_key(first, second, sides.key, sides.match)
+        notes = account_sentences(sides.match, first, second, sides.key)
+    else:
+        check_row_by_row(first, second)
+        notes = [
+            f"{first.name} and {second.name} were joined row by row, which assumes that they are in the same order."
+        ]
+    return sides.side_by_side(sides.row_pairs(), [*first.notes, *second.notes, *notes])
 
 
-def _refuse_bad_match(match: Match, first: Table, second: Table, on: tuple[str, str]) -> None:
-    if not (match.partner >= 0).any():
-        here, there = (list_ids(ids, ids.rows > 0) or "no IDs" for ids in (match.first, match.second))
-        raise InputError(
-            f"No ID matches: column {quote(on[0])} of {first.name} has {here}, and column {quote(on[1])} of "
-            f"{second.name} has {there}. " + naming("Check {on}.")
-        )
-    if (repeated := (match.first.rows > 1) & (match.partner_rows > 1)).any():
-        example = int(np.argmax(repeated))
-        raise InputError(
-            f"IDs in column {quote(on[0])} are repeated in both files, so their rows cannot be paired: "
-            f"{list_ids(match.first, repeated)}. The first is in {first.name_rows(match.first.codes == example)} "
-            f"of {first.name} and {second.name_rows(match.second.codes == match.partner[example])} of "
-            f"{second.name}. "
-            + naming("Pick one trait or effect with {where}, or name a column that tells the rows apart with {on}.")
-        )
+def _filter_each(files: Sequence[Table], filters: Sequence[Filter], codes: Codes) -> list[Table]:
+    own: list[list[Filter]] = [[each for each in filters if file.has(each.column)] for file in files]
+    homes: dict[str, tuple[int, str]] = {}
+    for number, file in enumerate(files):
+        for joined_name, name in zip(_added_names(list(homes), file, number + 1), file.columns, strict=True):
+            homes[joined_name] = number, name
+    for each in filters:
+        if not any(file.has(each.column) for file in files):
+            everywhere = " or ".join(file.name for file in files)
+            number, name = homes[resolve_name(each.column, {name: name for name in homes}, everywhere)]
+            own[number].append(each._replace(column=name))
+    return [apply_filters(file, chosen, codes) for file, chosen in zip(files, own, strict=True)]
 
 
-def _second_names(first: Table, second: Table) -> list[str]:
-    in_first = {column.name for column in first.stored}
-    taken = in_first | {column.name for column in second.stored}
+def _added_names(earlier: Sequence[str], file: Table, number: int) -> list[str]:
+    """A name that an earlier file has takes this file's number."""
+    clashing = set(earlier)
+    taken = clashing | {column.name for column in file.stored}
     names = []
-    for column in second.stored:
+    for column in file.stored:
         name = column.name
-        while column.name in in_first and name in taken:
-            name += SUFFIX
+        while column.name in clashing and name in taken:
+            name += f"_{number}"
         names.append(name)
     return names
 
 
-def _side_by_side(
-    first: Table, first_rows: np.ndarray, second: Table, second_rows: np.ndarray, notes: Sequence[str]
-) -> Table:
-    """Row -1 of a file is a row of missing cells."""
-    left, right = (pa.array(rows, mask=rows < 0) for rows in (first_rows, second_rows))
-    stored = [replace(column.take(left), file=0) for column in first.stored]
-    for column, name in zip(second.stored, _second_names(first, second), strict=True):
-        stored.append(replace(column.take(right), name=name, file=1))
-    sources = (
-        Origin(first.name, spread(first.lines, first_rows, 0)),
-        Origin(second.name, spread(second.lines, second_rows, 0)),
-    )
-    return Table(f"{first.name} + {second.name}", tuple(stored), sources, first.layout, tuple(notes))
-
-
-def _ids_at(ids: Ids, rows: np.ndarray) -> pa.Array:
-    codes = spread(ids.codes, rows, -1)
-    return ids.names.take(pa.array(codes, mask=codes < 0))
+def _ids_at(match: Match, rows: RowPairs) -> pa.ChunkedArray:
+    sides = []
+    for ids, names, own in zip((match.first, match.second), fuller_spellings(match), rows, strict=True):
+        codes = spread(ids.codes, own, -1)
+        sides.append(names.take(pa.array(codes, mask=codes < 0)))
+    return pa.chunked_array([pc.coalesce(*sides)])

@@ -1,6 +1,7 @@
 """Column names: unique ones to show, and the column that a typed name means."""
 
 import difflib
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -48,6 +49,14 @@ def resolve_name(name: str, written: Mapping[str, str], table: str) -> str:
         f"There is no column {quote(name)} in {table}. {advice}The columns are {quoted(list(written), 20)}."
         + ("" if near else naming(" If those are not the names in the file, give {header_row} or {separator}."))
     )
+
+
+def name_words(name: str) -> str:
+    """
+    >>> name_words("isCensored_5y")
+    'is censored 5y'
+    """
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).casefold()
 
 
 def name_key(name: str) -> str:

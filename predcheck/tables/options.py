@@ -16,9 +16,22 @@ class ReadOptions:
     decimal: str | None = None
     header_row: int | None = None
     sheet: str | None = None
+    encoding: str | None = None
 
 
 DETECT = ReadOptions()
+
+
+@dataclass(frozen=True)
+class Codes:
+    """What the user says about cells, which filters and joins need before any column has a role."""
+
+    missing: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    date_order: str | None = None
+
+
+NO_CODES = Codes()
 
 
 @dataclass(frozen=True)

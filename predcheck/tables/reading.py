@@ -44,7 +44,7 @@ def _read(source: bytes | Path, name: str, options: ReadOptions) -> Table:
     kind = next((kind for kind, signature in _SIGNATURES.items() if re.match(signature, data)), "text")
     if kind == "text":
         # Rebinding frees the undecoded bytes before the cells take up their own memory.
-        data = to_utf8(data)
+        data = to_utf8(data, options.encoding)
         return read_delimited(data, name, options)
     if kind == "workbook":
         from predcheck.tables.workbooks import read_workbook

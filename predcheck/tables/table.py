@@ -20,9 +20,8 @@ from predcheck.tables.limits import check_shape
 from predcheck.tables.names import columns_called, resolve_name, unique_names
 from predcheck.tables.numbers import Numbers, is_numeric, parse_numbers, read_numbers
 from predcheck.tables.options import Layout, remedies_for
-from predcheck.text.messages import naming
 from predcheck.text.spreadsheet import Frame
-from predcheck.text.wording import name_lines, quote, quoted
+from predcheck.text.wording import name_lines
 
 Indices = np.ndarray | Sequence[int]
 
@@ -47,6 +46,8 @@ class Table:
     sources: tuple[Origin, ...]
     layout: Layout
     notes: tuple[str, ...] = ()
+    id_column: str | None = None
+    """After a join on a key, the column that names the individuals."""
 
     @classmethod
     def from_frame(cls, frame: Frame, name: str = "data") -> "Table":
@@ -81,9 +82,11 @@ class Table:
 
     @property
     def lines(self) -> np.ndarray:
-        """The spreadsheet row of each row: in the first file of a join, or in the second if it is only there."""
-        first, last = self.sources[0].lines, self.sources[-1].lines
-        return first if first is last else np.where(first > 0, first, last)
+        """The spreadsheet row of each row: in the first file of a join that has it."""
+        lines = self.sources[0].lines
+        for source in self.sources[1:]:
+            lines = np.where(lines > 0, lines, source.lines)
+        return lines
 
     def has(self, name: str) -> bool:
         return bool(columns_called(name, self._written_names))
@@ -94,42 +97,41 @@ class Table:
     def column(self, name: str) -> Column:
         return self._by_name[self.resolve(name)]
 
+    def codes_for(self, column: str, entries: Sequence[str]) -> list[str]:
+        """The codes that hold in a column: those given alone, and those given for it as COL=CODE."""
+        codes = []
+        for entry in entries:
+            name, code = split_code(entry)
+            if name is None or self.resolve(column) in columns_called(name, self._written_names):
+                codes.append(code)
+        return codes
+
     def numbers(self, column: str, missing: Sequence[str] = (), keep: Sequence[str] = ()) -> Numbers:
-        stored, place = self._placed(column)
+        stored, place = self.placed(column)
         with remedies_for(second_file=stored.file > 0):
-            return read_numbers(stored, place, missing, keep)
+            return read_numbers(stored, place, self.codes_for(column, missing), self.codes_for(column, keep))
 
     def is_numeric(self, column: str, missing: Sequence[str] = ()) -> bool:
         found = columns_called(column, self._written_names)
-        return len(found) == 1 and is_numeric(self._by_name[found[0]], missing)
+        return len(found) == 1 and is_numeric(self._by_name[found[0]], self.codes_for(column, missing))
 
     def labels(self, column: str, missing: Sequence[str] = ()) -> Labels:
-        return read_labels(self.column(column), missing)
+        return read_labels(self.column(column), self.codes_for(column, missing))
 
     def identifiers(self, column: str, missing: Sequence[str] = ()) -> Labels:
-        return read_identifiers(self.column(column), missing)
+        return read_identifiers(self.column(column), self.codes_for(column, missing))
 
     def identifier_codes(self, column: str, missing: Sequence[str] = ()) -> np.ndarray:
         """The same rows share a code as in `identifiers`, without the cost of sorting the names."""
-        return distinct_identifiers(self.column(column), missing)[0]
+        return distinct_identifiers(self.column(column), self.codes_for(column, missing))[0]
 
     def is_date(self, column: str, missing: Sequence[str] = ()) -> bool:
         found = columns_called(column, self._written_names)
-        return len(found) == 1 and dates.is_date(self._by_name[found[0]], missing)
+        return len(found) == 1 and dates.is_date(self._by_name[found[0]], self.codes_for(column, missing))
 
     def days_between(self, start: str, end: str, order: str | None = None, missing: Sequence[str] = ()) -> np.ndarray:
-        return dates.days_between([self._placed(start), self._placed(end)], order, missing)
-
-    def where(self, column: str, *values: str) -> "Table":
-        """The rows that have this value, or one of these values."""
-        labels = self.labels(column)
-        codes = [labels.find(value) for value in values]
-        if None in codes:
-            raise InputError(
-                f"No row of {self.name} has {quote(values[codes.index(None)])} in column {quote(column)}, which "
-                f"holds {quoted(labels.names, 20) or 'no values'}. " + naming("Change {where}.")
-            )
-        return self.take(np.isin(labels.codes, np.array(codes)))
+        codes = [*self.codes_for(start, missing), *self.codes_for(end, missing)]
+        return dates.days_between([self.placed(start), self.placed(end)], order, codes)
 
     def take(self, indices: Indices) -> "Table":
         """The rows at these positions, or under this mask."""
@@ -154,11 +156,13 @@ class Table:
         if len(self.sources) == 1 or positions.size == 0:
             return name_lines(self.lines[positions])
         own = 0 if column is None else self.column(column).file
-        in_own = self.sources[own].lines[positions] > 0
-        parts = [(self.sources[own], positions[in_own]), (self.sources[1 - own], positions[~in_own])]
-        return "; ".join(
-            f"{name_lines(np.unique(source.lines[rows]))} of {source.name}" for source, rows in parts if rows.size
-        )
+        parts = []
+        for source in (self.sources[own], *self.sources):
+            lines = source.lines[positions]
+            if lines.any():
+                parts.append(f"{name_lines(np.unique(lines[lines > 0]))} of {source.name}")
+            positions = positions[lines == 0]
+        return "; ".join(parts)
 
     def digest(self) -> str:
         return self._digest
@@ -197,14 +201,14 @@ class Table:
                 digest.update(pc.fill_null(column.cells, np.nan).to_numpy())
         return digest.hexdigest()
 
-    def _placed(self, name: str) -> tuple[Column, Place]:
+    def placed(self, name: str) -> tuple[Column, Place]:
         name = self.resolve(name)
         return self._by_name[name], Place(name, lambda indices: self.name_rows(indices, name))
 
     def _frame_values(self, name: str) -> Any:
         import pandas as pd
 
-        column, place = self._placed(name)
+        column, place = self.placed(name)
         if column.value_labels or column.levels:
             labels = self.labels(name)
             return pd.Categorical.from_codes(labels.codes, labels.names)
@@ -220,6 +224,12 @@ class Table:
         codes, texts = column.distinct_texts()
         absent = spread(find_missing(fold(texts)), codes, True)
         return pd.array(pc.if_else(absent, None, column.cells), dtype="str")
+
+
+def split_code(entry: str) -> tuple[str | None, str]:
+    """The column and the code of COL=CODE. A code such as <=LOD names no column."""
+    column, _, code = entry.rpartition("=")
+    return (column, code) if any(map(str.isalnum, column)) else (None, entry)
 
 
 def _positions(indices: Indices) -> np.ndarray:

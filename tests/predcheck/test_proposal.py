@@ -44,7 +44,7 @@ def test_the_event_and_the_censoring_code_come_from_their_words(cohort):
         status=np.array(["alive", "relapse", "other"])[cohort.status], surv_3y=1 - cohort.new
     )
     found = proposed(table)
-    assert (found.kind, found.event, found.censored) == ("survival", "relapse", "alive")
+    assert (found.kind, found.event, found.censored) == ("survival", "relapse", ("alive",))
     assert (found.scale, found.horizon) == (("survival",), (3,))
 
 

@@ -10,5 +10,5 @@ def test_a_file_of_version_1_opens_whole():
     content = Path(__file__).with_name("settings_version_1.json").read_bytes()
     opened = json.loads(json.dumps(asdict(Saved.read(content).settings)))
     saved = json.loads(content)["settings"]
-    # A way to choose a cut can now differ by model, so the one for all models is a list of one.
-    assert {name: opened[name] for name in saved} == saved | {"cut": [saved["cut"]]}
+    # These can now have several values, so each is a list of one.
+    assert {name: opened[name] for name in saved} == saved | {name: [saved[name]] for name in ("cut", "censored", "on")}

@@ -26,7 +26,8 @@ CHANGES = {
     "prediction": ({kind: ["third", "hunch"] if kind == "continuous" else ["other", "new"] for kind in KINDS},),
     "scale": ({kind: "score" if kind == "continuous" else "survival" for kind in KINDS},),
     "event": ({"binary": 0, "survival": 2, "continuous": 1, "categorical": 1},),
-    "censored": (2,),
+    "censored": ([0, 2],),
+    "competing": (0,),
     "time": ("later",),
     "entry": ("earlier", DATES),
     "time_unit": ("months", DATES),
@@ -80,9 +81,10 @@ OF_FILES = {
     "header_row": 0,
     "sheet": "second",
     "on": "id=twin",
+    "encoding": "utf-16",
     "keep": -99,
 }
-OF_FILES |= {f"join_{name}": OF_FILES[name] for name in ("separator", "decimal", "header_row", "sheet")}
+OF_FILES |= {f"join_{name}": OF_FILES[name] for name in ("separator", "decimal", "header_row", "sheet", "encoding")}
 
 
 def shown(section, view):

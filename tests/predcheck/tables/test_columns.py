@@ -181,7 +181,7 @@ def test_filters_keep_row_numbers():
     assert filter_rows(table, ("trait=milk", "fold=2.0")).lines.tolist() == [4]
     assert filter_rows(table, ("trait=fat", "trait=egg")).name_rows([0, 1]) == "rows 3, 5"
     with pytest.raises(InputError, match="'egg', 'fat' and 'milk'"):
-        table.where("trait", "wool")
+        filter_rows(table, ["trait=wool"])
     with pytest.raises(InputError, match="`where"):
         filter_rows(table, ("milk",))
 

@@ -3,13 +3,17 @@ import pandas as pd
 import pytest
 
 from metrics.errors import InputError
-from predcheck.tables import Table, join_tables, propose_join_columns, read_table
+from predcheck.tables import Table, joining, propose_join_columns, read_table
 
 STACKED = "trait/effect level solution\n1 1 1 30.5\n1 2 1 {}\n1 2 2 {}\n"
 
 
 def tables(first, second):
     return read_table(first.encode(), "first.csv"), read_table(second.encode(), "second.csv")
+
+
+def join_tables(first, second, on, where=()):
+    return joining.join_tables([first, second], [on] if on else [], where)
 
 
 def test_account_of_matched_unmatched_and_repeated_ids():
@@ -69,8 +73,8 @@ def test_no_match_shows_the_ids():
 
 def test_proposed_columns():
     pair = tables("FID,IID,y\nf,01,0\nf,02,1\ng,03,0\ng,04,1\n", "FID,cow,y\nf,1,0\nf,2,1\ng,3,0\ng,4,1\n")
-    assert propose_join_columns(*pair) == "IID=cow"
-    assert propose_join_columns(*tables("p\n0.1\n0.2\n", "p\n0.1\n0.2\n")) is None
+    assert propose_join_columns(*pair) == ("IID=cow",)
+    assert propose_join_columns(*tables("p\n0.1\n0.2\n", "p\n0.1\n0.2\n")) == ()
 
 
 def test_agrees_with_pandas():
