@@ -17,7 +17,7 @@ NO_GROUP = "(no group)"
 
 @dataclass(frozen=True, eq=False)
 class Pool:
-    """The rows of `Loaded.candidates` that have this model's prediction, in all repeats."""
+    """The rows of `Study.candidates` that have this model's prediction, in all repeats."""
 
     rows: Ints
     predicted: Floats
@@ -35,14 +35,14 @@ def _numbers(study: Study, column: str, unmatched: Ints) -> Floats:
     known = study.table.numbers(column, settings.missing, settings.keep).values
     if not len(unmatched):
         return known
-    further = study.loaded.candidates.take(unmatched).numbers(column, settings.missing, USUAL_MISSING).values
+    further = study.candidates.take(unmatched).numbers(column, settings.missing, USUAL_MISSING).values
     codes = [float(code) for code in USUAL_MISSING if code not in settings.keep]
     return np.append(known, np.where(np.isin(further, codes) & (further < np.nanmin(known)), np.nan, further))
 
 
 def pool(study: Study, focus: Focus) -> Pool:
-    table, settings = study.loaded.candidates, study.settings
-    predicted = _numbers(study, study.models[focus.model], np.arange(len(study.table), len(table)))
+    table, settings = study.candidates, study.settings
+    predicted = _numbers(study, study.model_columns[focus.model], np.arange(len(study.table), len(table)))
     is_predicted = ~np.isnan(predicted)
     unmatched = len(study.table) + np.flatnonzero(is_predicted[len(study.table) :])
     observed = np.full(len(table), np.nan)
@@ -80,7 +80,7 @@ def selected(
     rows = as_frame(
         {
             "group": names[found.groups.codes] if within_groups else "",
-            "id": names_in(study.loaded.candidates, found.rows, study.id_column),
+            "id": names_in(study.candidates, found.rows, study.id_column),
             "predicted": found.predicted,
             "observed": found.observed,
         }

@@ -55,6 +55,16 @@ def reading_sentence(analysis: Analysis) -> str:
     return f"Reading {time} as follow-up time, {outcome} as status ({', '.join(roles)}), and {predictions}."
 
 
+def outcome_sentence(analysis: Analysis) -> str:
+    """For the top of every page of results."""
+    study, settings = analysis.study, analysis.settings
+    if settings.outcome is None:
+        return f"Compared with: '{settings.whole}'."
+    event = "" if study.event is None else f" Event: '{study.event}'."
+    time = f" Follow-up: '{settings.time}'." if study.kind == "survival" else ""
+    return f"Outcome: '{settings.outcome}'.{event}{time}"
+
+
 def rule_sentence(subject: Subject, threshold: float) -> str:
     return f"Flagged: '{subject.name}' {rule_sign(subject)} {exact(threshold)}."
 

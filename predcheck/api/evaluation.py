@@ -12,16 +12,20 @@ from metrics import InputError
 from predcheck.analysis import notes, results
 from predcheck.analysis.core import Analysis
 from predcheck.api.output_files import OutputFiles
+from predcheck.api.unaided import is_explicit, read_unaided
 from predcheck.figures.plotly_drawing import plotly_spec
 from predcheck.options import settings_file
 from predcheck.options.conversion import with_options
 from predcheck.options.settings import Settings
+from predcheck.reports import build_report
+from predcheck.reports.reproduce import command_line
 from predcheck.samples.sources import Data
 from predcheck.sections.blocks import Figure
 from predcheck.sections.contents import item
 from predcheck.sections.view import View
+from predcheck.text.messages import naming
 from predcheck.text.spreadsheet import Frame
-from predcheck.text.wording import quoted
+from predcheck.text.wording import listing, quoted
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -37,6 +41,9 @@ def evaluate(
     The options are those of `predcheck evaluate`, with underscores; one that can be repeated takes a list. `join` is
     a second file or data frame, or a list of them. `only` is a file or a list of the IDs to keep. `settings` is a
     saved settings file, which other options override.
+
+    Without `outcome` or `prediction`, the rest is read from the data, and the result's `command` says how. Where that
+    is in doubt, an `InputError` asks, and lists the options of each answer.
     """
     sources = Data.of(data, join, only)
     chosen, messages = Settings(), list[str]()
@@ -48,9 +55,15 @@ def evaluate(
         chosen, messages = saved.fitted_to(sources, Settings())
         if options.get("threshold") is not None or options.get("cut"):
             chosen = with_options(chosen, dict.fromkeys(("threshold", "cut", "threshold_explored")))
-    return Evaluation(
-        Analysis(sources, with_options(chosen, options)), messages, OutputFiles([*sources.paths, settings])
-    )
+    chosen = with_options(chosen, options)
+    is_proposed = not is_explicit(chosen)
+    if is_proposed:
+        proposal = read_unaided(sources, chosen)
+        chosen = proposal.settings
+        if proposal.offers:
+            passed_over = listing(offer.label for offer in proposal.offers)
+            messages.append(f"Not taken as predictions: {passed_over}. " + naming("Add any with {prediction}."))
+    return Evaluation(Analysis(sources, chosen), messages, OutputFiles([*sources.paths, settings]), is_proposed)
 
 
 def _pick(what: str, wanted: Any, names: list[Any]) -> Any:
@@ -62,14 +75,42 @@ def _pick(what: str, wanted: Any, names: list[Any]) -> Any:
 class Evaluation:
     """Everything is computed when it is first asked for."""
 
-    def __init__(self, analysis: Analysis, messages: Sequence[str] = (), files: OutputFiles | None = None) -> None:
+    def __init__(
+        self,
+        analysis: Analysis,
+        messages: Sequence[str] = (),
+        files: OutputFiles | None = None,
+        is_proposed: bool = False,
+    ) -> None:
+        self.is_proposed = is_proposed
         self.analysis, self._messages, self.files = analysis, messages, files or OutputFiles([])
         self.settings = analysis.settings
         self.rows_read, self.rows_used = len(analysis.study.table), len(analysis.study.used)
         self.reading = notes.reading_sentence(analysis)
 
     def __repr__(self) -> str:
-        return f"<Evaluation of {self.rows_used:,} rows. {self.reading}>"
+        explicit = f" In full: {self.command}" if self.is_proposed else ""
+        return f"<Evaluation of {self.rows_used:,} rows. {self.reading}{explicit}>"
+
+    @property
+    def command(self) -> str:
+        """The command that gives these results with nothing left to propose."""
+        return command_line(self.analysis)
+
+    @property
+    def read_as(self) -> dict[str, Any]:
+        """The columns as they were used, and the event."""
+        study, settings = self.analysis.study, self.settings
+
+        def spelt(name: str | None) -> str | None:
+            return study.table.resolve(name) if name and study.table.has(name) else name
+
+        return {
+            "outcome": spelt(settings.outcome),
+            "time": spelt(settings.time) if study.kind == "survival" else None,
+            "event": study.event,
+            "predictions": list(map(spelt, settings.prediction)),
+        }
 
     @cached_property
     def notes(self) -> list[str]:
@@ -117,8 +158,6 @@ class Evaluation:
 
     def report(self, path: str | PathLike[str], helper: Executor | None = None) -> None:
         """Write a report, in the format of its extension. A pool of processes, as `helper`, shares the drawing."""
-        from predcheck.reports import build_report
-
         self.files.claim(path, REPORT)
         self.files.write(path, REPORT, build_report(self.analysis, Path(path).suffix, helper))
 

@@ -52,15 +52,19 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _evaluate(arguments: argparse.Namespace, helper: Executor | None) -> None:
     from predcheck.api.evaluation import REPORT, SETTINGS, evaluate
+    from predcheck.api.unaided import Doubt
     from predcheck.cli import printing
 
-    evaluation = evaluate(
-        arguments.file,
-        join=arguments.join,
-        only=arguments.only,
-        settings=arguments.settings,
-        **chosen_options(arguments),
-    )
+    try:
+        evaluation = evaluate(
+            arguments.file,
+            join=arguments.join,
+            only=arguments.only,
+            settings=arguments.settings,
+            **chosen_options(arguments),
+        )
+    except Doubt as doubt:
+        raise printing.with_answers_as_flags(doubt) from None
     evaluation.analysis = evaluation.analysis.waiting(printing.terminal_progress())
     for path, kind in ((arguments.report, REPORT), (arguments.save_settings, SETTINGS)):
         if path:

@@ -12,6 +12,10 @@ from predcheck.analysis import results
 from predcheck.analysis.notes import rule_sign
 from predcheck.analysis.subject import Subject
 from predcheck.api.evaluation import Evaluation
+from predcheck.api.unaided import Doubt, asking
+from predcheck.options.conversion import with_options
+from predcheck.options.settings import Settings
+from predcheck.reports.reproduce import option_words
 from predcheck.samples import Focus
 from predcheck.sections.blocks import Block, Cards, Download, Figure, Grid, Text, flattened
 from predcheck.sections.contents import SECTIONS, item, section_with
@@ -42,8 +46,18 @@ def _say(text: str = "", stream: TextIO | None = None) -> None:
 
 def _say_notes(evaluation: Evaluation, stream: TextIO | None = None) -> None:
     _say(f"{evaluation.reading}\n{evaluation.rows_used:,} of {evaluation.rows_read:,} rows used.", stream)
+    if evaluation.is_proposed:
+        _say(f"In full: {evaluation.command}", stream)
     for note in evaluation.notes:
         _say("Note: " + note, stream)
+
+
+def with_answers_as_flags(doubt: Doubt) -> InputError:
+    lines = [
+        f"\n  {answer.described}\n      " + " ".join(option_words(with_options(Settings(), answer.options)))
+        for answer in doubt.question.answers
+    ]
+    return InputError(wording.printable(with_flags(asking(doubt.question, lines))))
 
 
 def _print_rows(rows: Sequence[Sequence[Any]]) -> None:
@@ -104,6 +118,8 @@ def print_results(evaluation: Evaluation, output_format: str) -> None:
             "scales": scales,
             "rule": evaluation.settings.rule,
             "reading": evaluation.reading,
+            "read_as": evaluation.read_as,
+            "command": evaluation.command,
         }
         notes = list(map(with_flags, evaluation.notes))
         counts = {"rows_read": evaluation.rows_read, "rows_used": evaluation.rows_used}

@@ -1,4 +1,4 @@
-"""Beneath a refusal, the controls that settle it, where the form has none in view."""
+"""Buttons that answer a question or take up an offer, and beneath a refusal the controls that settle it."""
 
 import re
 from dataclasses import replace
@@ -7,12 +7,13 @@ from functools import partial
 import streamlit as st
 
 from metrics import InputError
-from predcheck.dashboard import controls
+from predcheck.dashboard import controls, drawing
 from predcheck.dashboard.column_form import labels_of
 from predcheck.dashboard.workspace import Workspace
 from predcheck.options.conversion import with_options
 from predcheck.options.declaration import Stage
 from predcheck.options.settings import OPTIONS
+from predcheck.proposal.questions import Question
 from predcheck.text.messages import Message
 
 _ABOUT_A_CODE = {
@@ -23,9 +24,31 @@ _ABOUT_A_CODE = {
 }
 
 
-def _plain(text: str) -> str:
-    """A button's label is read as Markdown."""
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+def _as_text(label: str) -> str:
+    """A button's label is Markdown, and this one comes from the file. A word joiner keeps an address from linking."""
+    return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: "\\" + mark[0] + ("\u2060" if mark[0] in ":.@-<" else ""), label)
+
+
+def ask(workspace: Workspace, question: Question) -> None:
+    drawing.say(question.text, "lead")
+
+    def button(number: int) -> None:
+        answer = question.answers[number]
+        label = f"**{_as_text(answer.label)}**" + (f"  \n{_as_text(answer.values)}" if answer.values else "")
+        st.button(label, key=f"answer-{number}", on_click=workspace.answer, args=(answer,), width="stretch", wrap=True)
+
+    with st.container(key="question"):
+        controls.in_rows((partial(button, number) for number in range(len(question.answers))), align="top")
+
+
+def offer(workspace: Workspace) -> None:
+    if not workspace.offers:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.text("Also a model?")
+        for number, each in enumerate(workspace.offers):
+            label, values = f"Add {_as_text(each.label)}", _as_text(each.values)
+            st.button(label, f"offer-{number}", values, on_click=workspace.answer, args=(each,), icon=":material/add:")
 
 
 def can_remove(workspace: Workspace, name: str) -> bool:
@@ -46,15 +69,17 @@ def show(workspace: Workspace, refusal: InputError) -> None:
     settings = workspace.settings
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if key := tuple(each.value for each in Message(refusal.message).named if each.option == "on" and each.value):
-            st.button(f"Match rows on {_plain(' and '.join(key))}", on_click=partial(workspace.change_reading, on=key))
+            st.button(
+                f"Match rows on {_as_text(' and '.join(key))}", on_click=partial(workspace.change_reading, on=key)
+            )
         for named in dict.fromkeys(Message(refusal.message).named):
             name, style = named.option, {"placeholder": "Choose", "width": 300, "scope": "asked"}
             if name in _ABOUT_A_CODE and named.value is not None:
                 codes = (*getattr(settings, name), named.value)
-                label = _ABOUT_A_CODE[name].format(_plain(named.value))
+                label = _ABOUT_A_CODE[name].format(_as_text(named.value))
                 st.button(label, on_click=partial(workspace.change_reading, **{name: codes}))
             elif name == "event" and named.value is not None:
-                label = f"“{_plain(named.value)}” is the event"
+                label = f"“{_as_text(named.value)}” is the event"
                 st.button(label, on_click=partial(workspace.change_reading, event=named.value))
             elif name in ("date_order", "decimal", "join_decimal"):
                 controls.field(workspace, name, **style)()

@@ -109,7 +109,7 @@ def show(workspace: Workspace, table: Table, view: View | None) -> None:
         with st.container(gap="xsmall"):
             _per_model(workspace, view)
 
-    roles = ["id", "by", "cluster", "weight", "count", "split", "trait", "repeat"]
+    roles = ["id", "by", "cluster", "weight", "count", "split", "trait", "models", "repeat"]
     if kind in (None, "continuous"):
         roles.append("whole")
     used = [

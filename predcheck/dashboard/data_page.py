@@ -11,6 +11,7 @@ from predcheck.analysis.notes import data_notes, reading_sentence
 from predcheck.dashboard import answers, browsers, column_form, controls, drawing, file_form, fit_tab, opening
 from predcheck.dashboard.navigation import path_of
 from predcheck.dashboard.workspace import Workspace
+from predcheck.reports.reproduce import command_line
 from predcheck.samples.statuses import ROLE_NAMES
 from predcheck.sections.blocks import Download, Grid
 from predcheck.sections.view import View
@@ -21,14 +22,23 @@ from predcheck.text.wording import exact
 _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_LETTERS = 5, 30, 40
 
 
+def _say_what_else(workspace: Workspace, start: str = "") -> None:
+    fit = "" if workspace.settings.prediction else " If there are no predictions yet, use the tab “Fit a model”."
+    drawing.say(f"{start}For a column in another file, use “Add a second file”.{fit}")
+
+
 def _ask(workspace: Workspace, refusal: InputError) -> None:
     """Puts the answer to a refusal right beneath it, where the form has none in view."""
-    settings = workspace.settings
+    settings, question = workspace.settings, workspace.question
+    if question and question.answers:
+        answers.ask(workspace, question)
+        if question.about in ("outcome", "prediction"):
+            _say_what_else(workspace, "If it is none of these, choose it below. ")
+        return
     needed = {"the outcome": settings.outcome or settings.whole, "the predictions": settings.prediction}
     if workspace.table() and (wanted := [name for name, value in needed.items() if not value]):
         drawing.say(f"Choose {' and '.join(wanted)} below.", "lead")
-        fit = "" if settings.prediction else " If there are no predictions yet, use the tab “Fit a model”."
-        drawing.say(f"If they are in another file, use “Add a second file”.{fit}")
+        _say_what_else(workspace)
         return
     drawing.refusal(refusal)
     answers.show(workspace, refusal)
@@ -79,6 +89,7 @@ def _loaded(workspace: Workspace) -> None:
         try:
             view = workspace.view()
             _account(view)
+            answers.offer(workspace)
         except InputError as refusal:
             _ask(workspace, refusal)
         if filters := file_form.filters_in_force(workspace):
@@ -94,6 +105,9 @@ def _loaded(workspace: Workspace) -> None:
     with st.expander("Intervals and saved settings"):
         controls.in_rows(controls.field(workspace, name) for name in ("level", "resamples", "seed"))
         opening.saved_settings(workspace)
+    if view:
+        with st.expander("This reading as a command"):
+            st.code(command_line(view.analysis), language=None, wrap_lines=True)
 
 
 def _upload_tab(workspace: Workspace) -> None:

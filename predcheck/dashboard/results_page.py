@@ -3,6 +3,7 @@
 import streamlit as st
 
 from metrics import InputError
+from predcheck.analysis.notes import outcome_sentence
 from predcheck.dashboard import browsers, drawing, opening, section_form
 from predcheck.dashboard.navigation import path_of, sections_of
 from predcheck.dashboard.workspace import Workspace
@@ -63,6 +64,7 @@ def show(title: str) -> None:
     view = view_or_guidance(workspace)
     if view is None:
         return
+    drawing.say(outcome_sentence(view.analysis), "aside")
     sections = {section.tab.title: section for section in sections_of(title) if section.applies(view)}
     if not sections:
         drawing.say("This page does not apply to these data.", "lead")

@@ -12,8 +12,9 @@ from predcheck.analysis.core import Analysis
 from predcheck.analysis.jobs import Jobs
 from predcheck.options.conversion import with_options
 from predcheck.options.settings import Settings, per_model
-from predcheck.proposal import propose
-from predcheck.proposal.revising import OF_THE_OUTCOME, as_before, revised, trait_in_view, with_trait_options
+from predcheck.proposal import Proposal, propose
+from predcheck.proposal.questions import Answer, Question
+from predcheck.proposal.revising import OF_THE_OUTCOME, ROLES, as_before, revised, trait_in_view, with_trait_options
 from predcheck.samples import Focus
 from predcheck.samples.sources import Data, Source
 from predcheck.sections.blocks import Block
@@ -43,6 +44,10 @@ class Workspace:
         self.settings = Settings()
         self.chosen: set[str] = set()
         """The settings that were not merely proposed."""
+        self.question: Question | None = None
+        self.offers: tuple[Answer, ...] = ()
+        self._has_named_predictions = False
+        """In the form, where their scales are in view and need no question."""
         self._of_other_traits: dict[tuple[Any, ...], tuple[Settings, set[str]]] = {}
         """Kept for when the user comes back to an outcome."""
         self.focus: Focus | None = None
@@ -75,14 +80,16 @@ class Workspace:
         notes = self.notes
         self.clear()
         self.data, self.settings, self.credit, self.notes = data, settings, credit, notes
-        self.chosen = {option.name for option, _ in settings.changed()}
+        self.chosen = {option.name for option, _ in settings.changed()} | set(ROLES)
+        self._has_named_predictions = True
 
     def open(self, source: Source, reading: Settings | None = None) -> None:
         """Read a file and propose how to use it. If it is refused, what was loaded stays loaded."""
         data, reading = Data(source), reading or Settings()
-        settings = propose(data.load(reading).table, reading)
+        proposal = propose(data.load(reading).table, reading)
         self.clear()
-        self.data, self.settings = data, settings
+        self.data, self.settings = data, proposal.settings
+        self.question, self.offers = proposal.question, proposal.offers
 
     def table(self, settings: Settings | None = None) -> Table | None:
         """The table as read, joined and filtered; None if there is none or that was refused."""
@@ -102,7 +109,9 @@ class Workspace:
         return known
 
     def view(self) -> View:
-        """Raises `InputError` while the settings do not fit the data."""
+        """Raises `InputError` while the settings do not fit the data, or a question is open."""
+        if self.question:
+            raise InputError(self.question.text)
         analysis = self._analysis_for(self.settings)
         study, focus = analysis.study, self.focus
         if focus is None or focus.cell not in study.cells:
@@ -165,16 +174,28 @@ class Workspace:
 
     def change_reading(self, **changes: Any) -> None:
         """Change how the data are read, and with it the proposals that follow from that."""
+        self._has_named_predictions |= "prediction" in changes
+        self._revise(changes)
+
+    def answer(self, answer: Answer) -> None:
+        """To the open question, or an offer."""
+        answered = with_options(self.settings, answer.options)
+        self._revise({name: getattr(answered, name) for name in answer.options})
+
+    def _revise(self, changes: dict[str, Any]) -> None:
         if not self.data:
             return
         old, was_chosen = self.settings, set(self.chosen)
-        new = revised(old, changes, self.chosen, self.table)
+        current = Proposal(old, self.question, self.offers)
+        proposal = revised(current, changes, self.chosen, self.table, not self._has_named_predictions)
+        new, self.question, self.offers = proposal.settings, proposal.question, proposal.offers
         if trait_in_view(new) != trait_in_view(old):
             self._of_other_traits[trait_in_view(old)] = old, was_chosen
             earlier, chosen = self._of_other_traits.pop(trait_in_view(new), (Settings(), set()))
             if changes.keys() == {"outcome"} and earlier.outcome and (table := self.table(new)):
                 new = as_before(new, earlier, table)
                 self.chosen |= chosen.intersection(OF_THE_OUTCOME)
+                self.question = propose(table, new, self.chosen, None, not self._has_named_predictions).question
             else:
                 new = with_trait_options(new, earlier)
         self.settings = new

@@ -89,7 +89,7 @@ class Draft:
         if proposed.outcome:
             with suppress(InputError):  # Where the kind is in doubt, fitting asks for it.
                 kind = changes.get("kind") or kind_of(table, proposed)
-                proposed = propose(table, replace(proposed, kind=kind), roles=False)
+                proposed = propose(table, replace(proposed, kind=kind)).settings
         about = {name: getattr(proposed, name) for name in _ABOUT_THE_OUTCOME}
         return replace(draft, settings=replace(draft.settings, **about, horizon=()))
 

@@ -132,6 +132,9 @@ class Settings:
         skips=tuple((kind, name) for kind in (BINARY, SURVIVAL, CATEGORICAL) for name in _TABLES),
     )
     trait: str | None = _rows(None, "Trait", "Traits stacked in one file. They are never pooled.")
+    models: str | None = _rows(
+        None, "Stacked models", "Names the model of each row, where one column holds the predictions of several."
+    )
     repeat: str | None = _rows(None, "Repeat", "Repeats of a cross-validation, scored apart and averaged.")
     split: str | None = _rows(None, "Train/test split", "Each part is scored apart, and none are pooled.")
     train: str | None = _rows(
@@ -371,7 +374,8 @@ class Settings:
         """With an option changed for one model and one trait alone, as far as it can differ by those."""
         option = OPTIONS[name]
         if option.per_model:
-            own = self.for_trait(trait)
+            # Stacked models share one column, and so its options.
+            own, model = self.for_trait(trait), 0 if self.models else model
             value = per_model(
                 [value if each == model else own.for_model(name, each) for each in range(len(self.prediction))]
             )

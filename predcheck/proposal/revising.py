@@ -6,16 +6,16 @@ from typing import Any
 
 from predcheck.options.conversion import with_options
 from predcheck.options.declaration import KINDS, Stage
-from predcheck.options.settings import OPTIONS, PER_MODEL, Settings
+from predcheck.options.settings import OPTIONS, Settings
 from predcheck.options.settings_file import without_absent_columns
-from predcheck.proposal import propose
-from predcheck.proposal.clues import ROLES
+from predcheck.proposal import Proposal, propose, with_models_of
+from predcheck.proposal.layout import TRAIT
+from predcheck.proposal.words import words_of
 from predcheck.tables import Table
-from predcheck.tables.names import name_key
 
-_PREDICTED = ("prediction", "whole")
-_FOLLOWS_OUTCOME = ("kind", "event", "censored", "competing", "time", "entry", *_PREDICTED)
-_FOLLOWS_TABLE = ("outcome", "id", "cluster", "split", "trait", "repeat", "by", *_FOLLOWS_OUTCOME)
+ROLES = ("id", "split", "trait", "repeat", "by", "models", "count", "weight")
+_CODES = ("event", "censored", "competing")
+_PROPOSED = ("kind", *_CODES, "time", "entry", "time_unit", "classes", "prediction", "whole", *ROLES)
 
 
 def _reset(settings: Settings, names: Any) -> Settings:
@@ -23,16 +23,12 @@ def _reset(settings: Settings, names: Any) -> Settings:
 
 
 def _with_models(settings: Settings, old: Settings) -> Settings:
-    """Each model keeps its own scale, horizon and threshold, and a new one has none."""
-    if settings.prediction == old.prediction:
-        return settings
-    moved = old.for_predictions(settings.prediction)
-    return replace(settings, **{name: getattr(moved, name) for name in (*PER_MODEL, "by_trait")})
+    return settings if settings.prediction == old.prediction else with_models_of(settings, old)
 
 
 def trait_in_view(settings: Settings) -> tuple[Any, ...]:
     """What says which trait the options of a trait are about."""
-    filters = [text for text in settings.where if ROLES["trait"].search(name_key(text.partition("=")[0]))]
+    filters = [text for text in settings.where if TRAIT.search(words_of(text.partition("=")[0]))]
     return settings.outcome, settings.trait, *sorted(filters)
 
 
@@ -52,37 +48,40 @@ def as_before(settings: Settings, earlier: Settings, table: Table) -> Settings:
 
 
 def revised(
-    old: Settings, changes: dict[str, Any], chosen: set[str], table_for: Callable[[Settings], Table | None]
-) -> Settings:
+    old: Proposal,
+    changes: dict[str, Any],
+    chosen: set[str],
+    table_for: Callable[[Settings], Table | None],
+    doubt_scales: bool = True,
+) -> Proposal:
     """`chosen` names the settings that the user has set, and is kept up to date."""
-    new = _with_models(replace(old, **changes), old)
-    if new.outcome != old.outcome or new.kind != old.kind:
-        chosen.difference_update(["kind", "event", "censored", "competing"])
-        if "categorical" in (old.kind, new.kind):
+    before = old.settings
+    new = replace(_with_models(replace(before, **changes), before), **changes)
+    if new.outcome != before.outcome or new.kind != before.kind:
+        about_the_outcome = {*_CODES, "scale", "classes"} - changes.keys()
+        chosen.difference_update(["kind", *about_the_outcome])
+        if "categorical" in (before.kind, new.kind):
             chosen.discard("prediction")
-        new = _reset(new, ("scale", "classes"))
+        new = _reset(new, about_the_outcome)
     chosen.update(changes)
-    table = table_for(new)
+    table, first_stage = table_for(new), min(OPTIONS[name].stage for name in changes)
     if table is None:
-        return new
+        return Proposal(new)
+    if first_stage > Stage.SAMPLE:
+        return replace(old, settings=new)
     absent = without_absent_columns(new, table)
     chosen.difference_update(absent)
-    new_table = any(OPTIONS[name].stage is Stage.READING for name in changes)
-    again = _FOLLOWS_TABLE if new_table else _FOLLOWS_OUTCOME if changes.keys() & {"outcome", "kind"} else ()
     new = replace(new, **absent)
-    if again or changes.keys() & {"prediction", "time", "entry"}:
-        new = _proposed_again(table, new, set(again) - chosen, chosen, roles=new_table)
+    stale = {*_PROPOSED, "outcome"} if first_stage is Stage.READING else set(_PROPOSED)
+    if "scale" not in chosen:
+        new = replace(new, scale=())
+    blank = _with_models(_reset(new, stale - chosen), new)
+    proposal = propose(table, blank, chosen, new, doubt_scales)
+    new = proposal.settings
     if clash := {new.outcome, new.whole} & set(new.prediction) if "prediction" not in changes else None:
         new = _with_models(replace(new, prediction=tuple(name for name in new.prediction if name not in clash)), new)
     new = replace(new, kind="continuous") if new.whole and new.kind is None else new
-    if new.split != old.split and "train" not in changes:
+    if new.split != before.split and "train" not in changes:
         new = replace(new, train=None)
-    return _reset(new, (name for name, option in OPTIONS.items() if (new.kind or "binary") not in option.kinds))
-
-
-def _proposed_again(table: Table, settings: Settings, stale: set[str], chosen: set[str], roles: bool) -> Settings:
-    kept = {name: getattr(settings, name) for name in chosen.intersection(_FOLLOWS_TABLE)}
-    blank = _with_models(_reset(settings, stale), settings)
-    proposed = _with_models(replace(propose(table, blank, roles), **kept), settings)
-    # Once more, for the scales and horizons of any new models.
-    return replace(propose(table, proposed, roles=False), **kept)
+    unused = (name for name, option in OPTIONS.items() if (new.kind or "binary") not in option.kinds)
+    return replace(proposal, settings=_reset(new, unused))

@@ -27,7 +27,7 @@ def _file_word(source: Source) -> str:
     return _quoted(f"./{name}" if name.startswith("-") else name)
 
 
-def _option_words(settings: Settings) -> Iterator[str]:
+def option_words(settings: Settings) -> Iterator[str]:
     for name, chosen in settings.as_written().items():
         option = OPTIONS[name]
         for value in chosen if isinstance(chosen, list) else [chosen]:
@@ -46,7 +46,7 @@ def command_line(analysis: Analysis, settings: Settings | None = None) -> str:
     if data.only:
         files.append(f"--only {_file_word(data.only)}")
     return " ".join(
-        ["predcheck evaluate", _file_word(data.first), *files, *_option_words(settings or analysis.settings)]
+        ["predcheck evaluate", _file_word(data.first), *files, *option_words(settings or analysis.settings)]
     )
 
 

@@ -17,6 +17,7 @@ from predcheck.samples.columns import Columns
 from predcheck.samples.design import read_design, recurring_ids, recurs
 from predcheck.samples.predictions import measurement_scale, read_prediction
 from predcheck.samples.sources import Loaded
+from predcheck.samples.stacked import side_by_side
 from predcheck.samples.strata import Cell, Factor, partition, training_parts
 from predcheck.tables import Labels, Table
 from predcheck.text.messages import naming
@@ -56,7 +57,10 @@ class Study:
 
     def __init__(self, loaded: Loaded, settings: Settings) -> None:
         self.loaded, self.table, self.settings = loaded, loaded.table, settings
-        self.models = settings.prediction
+        self.models = self.model_columns = settings.prediction
+        if settings.models:
+            wide = side_by_side(self.table, settings)
+            self.table, self.models, self.model_columns = wide.table, tuple(wide.columns), tuple(wide.columns.values())
         self.event: str | None = None
         self.status_roles: dict[str, int] = {}
         self.classes: list[str] = []
@@ -103,20 +107,20 @@ class Study:
         settings, design = self.settings, Design(len(self.table))
         if self.kind == "continuous":
             outcome = Ranked(columns.numbers(settings.outcome).values) if settings.outcome else None
-            predictions = [Prediction(columns.numbers(name).values) for name in self.models]
+            predictions = [Prediction(columns.numbers(name).values) for name in self.model_columns]
             whole = columns.numbers(settings.whole).values if settings.whole else None
             return [ContinuousSample(design, outcome, prediction, whole) for prediction in predictions]
         if settings.outcome is None:
             raise InputError(naming("Name the column of observed outcomes with {outcome}."))
         if self.kind == "categorical":
             shares, self.classes = classes.observed_classes(columns, settings.outcome)
-            probabilities = [classes.class_probabilities(columns, name, self.classes) for name in self.models]
+            probabilities = [classes.class_probabilities(columns, name, self.classes) for name in self.model_columns]
             return [
                 CategoricalSample(design, shares, each, self.is_ordered, self.has_proportions) for each in probabilities
             ]
 
         def read(model: int) -> Prediction:
-            return read_prediction(columns, self.models[model], settings.for_model("scale", model))
+            return read_prediction(columns, self.model_columns[model], settings.for_model("scale", model))
 
         if self.kind == "binary":
             observed, self.event = outcomes.binary_outcome(columns, settings.outcome)
@@ -170,7 +174,9 @@ class Study:
             )
             observed = None if sample.outcome is None else sample.observed[rows]
             stated = self.settings.for_model("scale", model)
-            self._scales[model, trait] = measurement_scale(self.models[model], stated, observed, sample.predicted[rows])
+            self._scales[model, trait] = measurement_scale(
+                self.model_columns[model], stated, observed, sample.predicted[rows]
+            )
         return self._scales[model, trait]
 
     @cached_property
@@ -179,6 +185,11 @@ class Study:
             return None
         samples = (rows for cell, own in self.cells.items() if cell[2] is None for rows in own.values())
         return recurring_ids(self.table, self.id_column, self.settings.missing, self.used, samples)
+
+    @property
+    def candidates(self) -> Table:
+        """The table, with the rows that only one file has."""
+        return self.table if self.settings.models else self.loaded.candidates
 
     @property
     def cluster_column(self) -> str | None:
@@ -241,7 +252,7 @@ class Study:
         starts = (commonprefix(classes.split_list(name)) for name in self.models)  # noqa: RUF071
         shared = tuple(start.rstrip("_.-( ") for start in starts)
         is_telling = self.classes and len(set(shared)) == len(shared) and min(map(len, shared)) > 1
-        return shared if is_telling else self.models
+        return shared if is_telling and not self.settings.models else self.models
 
     def names_of(self, focus: Focus, positions: Ints) -> list[str]:
         """The IDs of some rows of a sample, or their rows in the file."""

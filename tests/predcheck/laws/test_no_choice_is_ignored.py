@@ -126,7 +126,7 @@ def pages(people):
 
 
 def test_every_option_is_tried():
-    assert CHANGES.keys() | OF_FILES.keys() == OPTIONS.keys()
+    assert CHANGES.keys() | OF_FILES.keys() | {"models"} == OPTIONS.keys()
 
 
 @pytest.mark.parametrize("name", CHANGES)
@@ -143,6 +143,16 @@ def test_an_option_changes_the_sections_that_it_declares_and_no_others(pages, ki
     assert changed == {section for section in first if option.reaches(kind, section)}
     if kind not in option.kinds:
         assert f"`{name}` is not used" in " ".join(predcheck.evaluate(people, **after).notes)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_stacked_models_give_every_section_that_they_give_side_by_side(pages, kinds, people, kind):
+    names = kinds[kind]["prediction"]
+    stacked = people.melt([name for name in people if name not in names], names, "method", "value")
+    view = predcheck.evaluate(stacked, **kinds[kind] | {"prediction": "value", "models": "method"}).view()
+    with np.printoptions(threshold=10**6):
+        found = {name: shown(section, view) for name, section in SECTIONS.items() if section.applies(view)}
+    assert found == pages(kinds[kind])
 
 
 @pytest.mark.parametrize("name", OF_FILES)

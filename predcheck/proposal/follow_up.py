@@ -1,0 +1,104 @@
+"""Which column, if any, is the follow-up time of a status."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from predcheck.proposal import relations, words
+from predcheck.proposal.columns import Seen
+from predcheck.proposal.evidence import Evidence
+from predcheck.proposal.questions import Answer
+from predcheck.text.wording import quote
+
+_ANOTHER_TIME = words.any_of(
+    r"age|birth|pack|educ\w*|stay|los|start|tstart|t 0|entry|eval|horizon|run|inference|train\w*|elapsed|stamp|"
+    r"timestamp|operat\w*|prothrombin|smok\w*|sleep\w*|employ\w*"
+)
+_START = words.any_of(r"entry|t?start|diagnos\w*|baseline|enrol\w*|surgery|index|inclusion|random\w*|t 0")
+_END = words.any_of(r"end|exit|last|follow\w*|fu|event|death|stop|contact|censor\w*")
+_CLASSIFIED = words.any_of(r"y|true|\w*truth|actual|labels?|class|target")
+
+
+@dataclass(frozen=True)
+class FollowUp:
+    time: Seen
+    merit: float
+    """From 3 it is taken, and from 1 it is asked about."""
+    entry: Seen | None = None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        dates = {"entry": self.entry.name, "time_unit": "years"} if self.entry else {}
+        return {"kind": "survival", "time": self.time.name} | dates
+
+    @property
+    def answer(self) -> Answer:
+        since = f"from {quote(self.entry.name)} to " if self.entry else ""
+        return Answer(f"Time to an event: {since}{quote(self.time.name)}", self.options, self.time.shown)
+
+
+def _could_be_time(column: Seen) -> bool:
+    is_predicted = column.is_named(words.PREDICTION, words.ABOUT_A_PREDICTION, words.any_of(r"\w*risk\w*|\w*score"))
+    is_probability = column.is_share and not column.is_named(words.any_of(r"\w*time|t"), words.TIME_UNIT)
+    return float(np.mean(column.present >= 0)) > 0.97 and not (is_predicted or is_probability or column.is_row_number)
+
+
+def _weight_of_name(time: Seen, status: Seen) -> float:
+    if time.is_named(_ANOTHER_TIME):
+        return -3
+    if not time.is_named(words.TIME, words.TIME_UNIT):
+        return -3 if time.is_named(words.COVARIATE, words.DESIGN) else -1.5
+    if time.subject & status.subject:
+        return 4
+    return 2 if time.is_named(words.TIME) or not time.subject else 0
+
+
+def _weight_of_values(evidence: Evidence, time: Seen, status: Seen) -> float:
+    """Follow-up can be short, ends sooner where there is an event, and goes with the predictions."""
+    if np.quantile(time.present, 0.02) > 0.3 * np.median(time.present):
+        return -0.5
+    with_status = max(abs(relations.link(time.ranks, status.rows_with(label))) for label in status.classes)
+    if status.classes == ("0", "1") and not status.is_named(words.STATUS_OF_NO_EVENT):
+        with_status = -relations.link(time.ranks, status.values)
+    scores = [score for score in evidence.likely_scores if score is not time]
+    with_scores = max((abs(relations.link(time.ranks, score.ranks)) for score in scores), default=0)
+    return 1.25 * sum(each > 2.5 for each in (with_status, with_scores))
+
+
+def _belongs_to_another(evidence: Evidence, time: Seen, status: Seen) -> bool:
+    """As OS_MONTHS does to OS_STATUS."""
+    others = (other for other in evidence.columns if other.is_coded and other is not time)
+    return not time.subject & status.subject and any(time.subject & other.subject for other in others)
+
+
+def _between_dates(evidence: Evidence, status: Seen) -> list[FollowUp]:
+    dates = [each for each in evidence.columns if each.is_date and not each.is_named(words.any_of("birth|dob"))]
+    if len(dates) != 2 or status.is_named(_CLASSIFIED):
+        return []
+    entry, end = sorted(dates, key=lambda column: (not column.is_named(_START), column.is_named(_END)))
+    is_clear = status.is_named(words.STATUS) and end.is_named(_END)
+    return [FollowUp(end, 3 if is_clear else 1, entry)]
+
+
+def follow_ups(evidence: Evidence, status: Seen) -> list[FollowUp]:
+    """The likeliest first."""
+    if not status.is_coded or status.distinct > 6:
+        return []
+    of_status = 1 if status.is_named(words.STATUS) else -1.5 if status.is_named(_CLASSIFIED) else 0
+    found = _between_dates(evidence, status)
+    for time in evidence.graded:
+        if time is status or time in evidence.derived or not _could_be_time(time):
+            continue
+        if (named := _weight_of_name(time, status)) > -3 and not _belongs_to_another(evidence, time, status):
+            merit = named + of_status + _weight_of_values(evidence, time, status)
+            if named >= 2:
+                merit += 0.5
+            found.append(FollowUp(time, merit if named >= 2 else min(merit - 0.25 * (named == 0), 2.5)))
+    return sorted((each for each in found if each.merit >= 1), key=lambda each: -each.merit)
+
+
+def late_entry(evidence: Evidence, time: Seen) -> Seen | None:
+    """A column of times at which rows begin, as in start-stop data."""
+    starts = (each for each in evidence.graded if each is not time and each.is_named(_START))
+    return next((each for each in starts if not (each.values > time.values).any() and not each.is_share), None)
