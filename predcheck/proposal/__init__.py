@@ -157,7 +157,7 @@ def _choose_kind(sketch: Sketch, outcome: Seen, models: Models) -> None:
         if outcome.is_numeric:
             answers.insert(0, Answer("A measurement", {"kind": "continuous"}, outcome.shown))
         if len(outcome.classes) == 3:
-            missing = [*sketch.settings.missing, rarest]
+            missing = [*sketch.settings.missing, f"{outcome.name}={rarest}"]
             answers.append(Answer(f"Yes or no, where {quote(rarest)} means missing", {"missing": missing}))
         sketch.ask("kind", f"{quote(outcome.name)} has {len(outcome.classes)} values. What is it?", answers)
     else:

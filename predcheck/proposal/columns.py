@@ -53,19 +53,19 @@ class Seen:
     @cached_property
     def _numbers(self) -> Floats | None:
         """If most cells are numbers: a stray word or a missing code should be pointed out, not hide the column."""
-        column = self.sample.column(self.name)
+        column, missing = self.sample.column(self.name), self.table.codes_for(self.name, self.missing)
         if column.is_text:
             codes, texts = column.distinct_texts()
             folded = fold(texts)
             values = spread(values_preferring(column.decimal.mark, pc.utf8_ltrim(folded, "<>=≤≥ ")), codes, np.nan)
-            filled = np.count_nonzero(~spread(find_missing(folded, self.missing), codes, True))
+            filled = np.count_nonzero(~spread(find_missing(folded, missing), codes, True))
         else:
             values = column.cells.to_numpy()
             filled = np.count_nonzero(~np.isnan(values))
         is_real = np.abs(values) < 1e100
         if np.count_nonzero(is_real) <= 0.7 * filled:
             return None
-        is_real &= ~np.isin(values, [*MISSING_CODES, *typed_values(self.missing)])
+        is_real &= ~np.isin(values, [*MISSING_CODES, *typed_values(missing)])
         return np.where(is_real, values, np.nan)
 
     @property

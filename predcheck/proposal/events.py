@@ -7,6 +7,7 @@ from predcheck.proposal.columns import Seen
 from predcheck.proposal.questions import Answer, Sketch
 from predcheck.samples.classes import class_named_in
 from predcheck.samples.outcomes import usual_event
+from predcheck.samples.statuses import is_named_for_censoring
 from predcheck.text.wording import count, quote
 
 _CODED_PAIRS = {("-1", "1"): "1", ("b", "m"): "m", ("n", "p"): "p", ("-", "+"): "+", ("+", "-"): "+"}
@@ -55,7 +56,8 @@ def _named_by_the_models(outcome: Seen, models: list[Seen], paired: set[Seen]) -
 
 
 def censored_labels(outcome: Seen) -> list[str]:
-    return [name for name in outcome.classes if words.CENSORED_LABEL.search(words.words_of(name))]
+    spelt = {name: words.words_of(name) for name in outcome.classes}
+    return [name for name, each in spelt.items() if words.CENSORED_LABEL.search(each) and not _DEATH.search(each)]
 
 
 def choose_event(sketch: Sketch, outcome: Seen, models: list[Seen], paired: set[Seen]) -> None:
@@ -64,7 +66,11 @@ def choose_event(sketch: Sketch, outcome: Seen, models: list[Seen], paired: set[
     censored = censored_labels(outcome) if is_survival else []
     possible = [name for name in outcome.classes if name not in censored]
     if sketch.is_open("event"):
-        if is_survival and outcome.is_named(words.STATUS_OF_NO_EVENT) and usual_event(outcome.all_labels):
+        if (
+            is_survival
+            and is_named_for_censoring(outcome.name)
+            and (outcome.is_numeric or usual_event(outcome.all_labels))
+        ):
             event, possible = None, list(outcome.classes)
         elif len(outcome.classes) == 2:
             event = usual_event(outcome.all_labels) or _event_of_two(outcome, models)

@@ -9,6 +9,7 @@ from predcheck.proposal import relations, words
 from predcheck.proposal.columns import Seen
 from predcheck.proposal.evidence import Evidence
 from predcheck.proposal.questions import Answer
+from predcheck.samples.statuses import is_named_for_censoring
 from predcheck.text.wording import quote
 
 _ANOTHER_TIME = words.any_of(
@@ -59,7 +60,7 @@ def _weight_of_values(evidence: Evidence, time: Seen, status: Seen) -> float:
     if np.quantile(time.present, 0.02) > 0.3 * np.median(time.present):
         return -0.5
     with_status = max(abs(relations.link(time.ranks, status.rows_with(label))) for label in status.classes)
-    if status.classes == ("0", "1") and not status.is_named(words.STATUS_OF_NO_EVENT):
+    if status.classes == ("0", "1") and not is_named_for_censoring(status.name):
         with_status = -relations.link(time.ranks, status.values)
     scores = [score for score in evidence.likely_scores if score is not time]
     with_scores = max((abs(relations.link(time.ranks, score.ranks)) for score in scores), default=0)

@@ -10,6 +10,7 @@ from predcheck.proposal.follow_up import FollowUp, follow_ups
 from predcheck.proposal.models import Models, is_named_for, models_of
 from predcheck.proposal.questions import MOST_ANSWERS, Sketch, column_answer
 from predcheck.samples.classes import split_list
+from predcheck.samples.statuses import is_named_for_censoring
 from predcheck.samples.strata import training_parts
 
 MARGIN = 2.0
@@ -114,15 +115,11 @@ def _readings(evidence: Evidence, sketch: Sketch) -> list[Reading]:
     found = [reading_of(evidence, column, sketch) for column in likeliest]
     times = {each.time for reading in found if reading.standing > 0 for each in reading.follow_ups if each.merit >= 3}
     kept: list[Reading] = []
-    for reading in sorted(found, key=lambda each: (-round(each.merit, 1), _is_flag_of_no_event(each.outcome))):
+    for reading in sorted(found, key=lambda each: (-round(each.merit, 1), is_named_for_censoring(each.outcome.name))):
         is_twin = reading.outcome.is_coded and any(relations.are_twins(reading.outcome, each.outcome) for each in kept)
         if reading.outcome not in times and not is_twin:
             kept.append(reading)
     return kept
-
-
-def _is_flag_of_no_event(column: Seen) -> bool:
-    return column.is_named(words.STATUS_OF_NO_EVENT)
 
 
 def _is_convincing(evidence: Evidence, best: Reading, others: list[Reading]) -> bool:

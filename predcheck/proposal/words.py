@@ -80,7 +80,6 @@ STATUS = any_of(
     r"events?|evento|ereignis|status|\w*stat|estado|died|dead|deaths?|deceased|relapse\w*|recurr\w*|progress\w*|"
     r"cens\w*|cnsr|alive|os|[dpr]fs|dss|pfi|^[de]$|fail\w*|vital|outcome|cause"
 )
-STATUS_OF_NO_EVENT = any_of(r"cens\w*|cnsr|zensiert|alive|living|surviv(?:ed|or)|free")
 
 EVENT_LABEL = any_of(
     r"1|yes|y|true|t|case|cases|event|dead|died|deceased|death|si|sim|oui|ja|pos\w*|poor|bad|ill|sick|disease\w*|"
@@ -91,7 +90,7 @@ NO_EVENT_LABEL = any_of(
     r"0|no|n|not|non\w*|false|f|controls?|ctrl|alive|living|surviv\w*|cens\w*|nein|nao|neg\w*|good|healthy|benign|"
     r"normal|absent|absence|unaffected|\w*free|ham|inactive"
 )
-CENSORED_LABEL = any_of(r"^0|cens\w*|alive|living|none|no|\w*free|lost|withdr\w*|moved")
+CENSORED_LABEL = any_of(r"^0|[cz]ens\w*|alive|living|^none$|^no$|no event|\w*free|lost|withdr\w*|moved")
 
 _SAYS_ONLY_THE_ROLE = any_of(r"y|values?|labels?|class|status|events?|time|of|cv|mean")
 
