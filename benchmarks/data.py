@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+import predcheck
+
 KINDS = ("binary", "survival", "continuous")
 SHAPES = {"one model": (1, False), "five models, heavily tied": (5, True)}
 HORIZON = 5
@@ -58,3 +60,9 @@ def options(frame: pd.DataFrame) -> dict[str, Any]:
     if "years" in frame:
         return named | {"outcome": "event", "time": "years", "horizon": HORIZON}
     return named | {"outcome": frame.columns[0]}
+
+
+def evaluate(frame: pd.DataFrame, **more: Any) -> tuple[object, ...]:
+    """All that `predcheck evaluate` prints."""
+    evaluation = predcheck.evaluate(frame, **options(frame), **more)
+    return evaluation.results, evaluation.comparisons, evaluation.notes

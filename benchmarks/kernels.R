@@ -1,24 +1,31 @@
-# Times R on the columns that kernels.py wrote: Rscript kernels.R JOB FILE ROWS. Prints the best of a few runs, in seconds.
+# Times R on the columns that kernels.py wrote: Rscript kernels.R JOB FILE NAME...
+# Prints the elapsed and the processor seconds of the better of two runs.
 arguments <- commandArgs(trailingOnly = TRUE)
-job <- arguments[1]
-rows <- as.integer(arguments[3])
-packages <- list(uno = "survival", horizon = c("survival", "prodlim", "riskRegression"), binary = c("pROC", "rms"),
-                 survival = c("survival", "prodlim", "riskRegression"))[[job]]
-if (!all(suppressMessages(sapply(packages, require, character.only = TRUE, quietly = TRUE)))) quit(status = 3)
+columns <- arguments[-(1:2)]
+suppressMessages(for (name in c("survival", "prodlim", "riskRegression", "rms")) library(name, character.only = TRUE))
 
-d <- as.data.frame(matrix(readBin(arguments[2], "double", 3 * rows), rows))
-names(d) <- c("time", "event", "risk")
+all_rows <- as.data.frame(matrix(readBin(arguments[2], "double", file.size(arguments[2]) / 8), ncol = length(columns)))
+names(all_rows) <- columns
 horizon <- 5
+risks_of <- function(d) as.list(d[startsWith(columns, "risk")])
+pooled_and_by_group <- function(job) function() lapply(c(list(all_rows), split(all_rows, all_rows$by)), job)
 
+binary <- function(d) list(
+  Score(risks_of(d), outcome ~ 1, d, null.model = FALSE, contrasts = TRUE),
+  lapply(risks_of(d), val.prob, y = d$outcome, pl = FALSE)
+)
 # Scores and times compare exactly on both sides, so R is spared its search for near ties.
-harrell <- function() concordance(Surv(time, event) ~ risk, d, reverse = TRUE, timefix = FALSE)
-uno <- function() concordance(Surv(time, event) ~ risk, d, reverse = TRUE, timefix = FALSE, timewt = "n/G2", ymax = horizon)
-score <- function() Score(list(d$risk), Hist(time, event) ~ 1, d, times = horizon, null.model = FALSE)
-slope <- function() coxph(Surv(pmin(time, horizon), event == 1 & time <= horizon) ~ log(-log(1 - risk)), d)
-run <- list(
-  uno = uno,
-  horizon = score,
-  binary = function() list(ci.auc(roc(d$event, d$risk, quiet = TRUE)), val.prob(d$risk, d$event, pl = FALSE)),
-  survival = function() list(harrell(), uno(), score(), slope())
-)[[job]]
-cat(min(replicate(2, system.time(run())[["elapsed"]])))
+survival <- function(d) list(
+  Score(risks_of(d), Hist(years, event) ~ 1, d, times = horizon, null.model = FALSE, contrasts = TRUE),
+  lapply(risks_of(d), function(risk) list(
+    concordance(Surv(years, event) ~ risk, d, reverse = TRUE, timefix = FALSE),
+    coxph(Surv(pmin(years, horizon), event == 1 & years <= horizon) ~ log(-log(1 - risk)), d, timefix = FALSE)
+  ))
+)
+uno <- function() {
+  concordance(Surv(years, event) ~ risk_5y_1, all_rows, reverse = TRUE, timefix = FALSE, timewt = "n/G2", ymax = horizon)
+}
+
+run <- list(binary = pooled_and_by_group(binary), survival = pooled_and_by_group(survival), uno = uno)[[arguments[1]]]
+times <- replicate(2, system.time(suppressWarnings(run())))
+cat(min(times["elapsed", ]), min(times["user.self", ] + times["sys.self", ]))
