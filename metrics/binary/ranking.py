@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metrics.arrays import Floats, dot, from_the_bottom, share
+from metrics.arrays import Floats, dot, share
 from metrics.binary.sample import BinarySample
 from metrics.catalogue import declarer
 from metrics.errors import Undefined
@@ -13,6 +13,7 @@ from metrics.intervals.links import LOGIT
 from metrics.intervals.paired import paired_closed_form
 from metrics.intervals.standard_errors import StandardError
 from metrics.intervals.statistic import ClosedForm, Statistic
+from metrics.kernels.score_table import ScoreTable
 
 declare = declarer(BinarySample, topic="discrimination", bounds=(0, 1), ideal=1)
 
@@ -42,19 +43,19 @@ def _by_class(sample: BinarySample, if_event: Floats, otherwise: Floats) -> Floa
     return np.concatenate((otherwise, if_event)).take(sample.cells.position)
 
 
+def _area_gradients(table: ScoreTable, area: float) -> tuple[Floats, Floats]:
+    """How an event, and how a non-event, at each score moves the area."""
+    events, non_events = table.event_total, table.non_event_total
+    beaten, beaten_by = table.tn[:-1] + table.non_events / 2, table.tp[1:] + table.events / 2
+    return (beaten - area * non_events) / (events * non_events), (beaten_by - area * events) / (events * non_events)
+
+
 def area_under_curve(sample: BinarySample) -> Linear:
     sample.require_both_classes()
     corners = sample.roc_table
-    events, non_events = corners.event_total, corners.non_event_total
-    all_pairs = events * non_events
+    all_pairs = corners.event_total * corners.non_event_total
     area = min(1.0, (corners.concordant_pairs + corners.tied_pairs / 2) / all_pairs)
-
-    def gradient() -> Floats:
-        table = sample.table
-        beaten, beaten_by = table.tn[:-1] + table.non_events / 2, table.tp[1:] + table.events / 2
-        return _by_class(sample, beaten - area * non_events, beaten_by - area * events) / all_pairs
-
-    return sample.design.linear(area, gradient)
+    return sample.design.linear(area, lambda: _by_class(sample, *_area_gradients(sample.table, area)))
 
 
 @declare(
@@ -70,15 +71,22 @@ def area_under_curve(sample: BinarySample) -> Linear:
     paired=paired_closed_form,
 )
 def auc(sample: BinarySample) -> Statistic:
+    area = area_under_curve(sample)
+
     def delong(statistic: Linear) -> StandardError:
-        events, non_events = sample.table.event_total, sample.table.non_event_total
-        gradient = statistic.gradient()
-        squares = sample.design.weight * gradient * gradient
-        of_events = dot(squares, sample.observed)
-        of_non_events = max(squares.sum() - of_events, 0.0)
+        table = sample.roc_table
+        events, non_events = table.event_total, table.non_event_total
+        if statistic is area and not sample.has_proportions:
+            # One model's variance needs no pass over the rows.
+            if_event, otherwise = _area_gradients(table, area.value)
+            of_events, of_non_events = dot(table.events, if_event**2), dot(table.non_events, otherwise**2)
+        else:
+            gradient = statistic.gradient()
+            squares = sample.design.weight * gradient * gradient
+            of_events = dot(squares, sample.observed)
+            of_non_events = np.maximum(squares.sum() - of_events, 0.0)
         return StandardError(np.sqrt(of_events * events / (events - 1) + of_non_events * non_events / (non_events - 1)))
 
-    area = area_under_curve(sample)
     return Statistic(area, LOGIT, ClosedForm("DeLong", delong), note=BACKWARDS if area.value < 0.5 else None)
 
 
@@ -102,7 +110,7 @@ def average_precision(sample: BinarySample, prevalence: float | None = None) -> 
     def gradient() -> Floats:
         # A row counts in the precision at its own score and at every lower one.
         pull = share(table.events, flagged)
-        dilution = from_the_bottom(pull * precision)[1:]
+        dilution = np.cumsum(pull * precision)
         return _by_class(sample, precision - value + np.cumsum(pull) - dilution, -dilution) / table.event_total
 
     withheld = _TOO_FEW_CONTROLS if _has_too_few_controls(sample) else None

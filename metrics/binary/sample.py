@@ -21,6 +21,7 @@ from metrics.sample import Sample, remembered, unweighted
 from metrics.scales import Prediction
 
 CONSTANT_PREDICTION = "Every prediction is the same."
+_MANY_ROWS = 50_000
 
 
 def require_uncertain(prediction: Prediction) -> None:
@@ -104,8 +105,17 @@ class BinarySample(Sample):
 
     @cached_property
     def roc_table(self) -> ScoreTable:
-        """A table with the same ROC curve. For resamples it pays to keep only the curve's corners."""
-        return self._corner_cells.table(self.design.weight) if self.origin and not self.has_proportions else self.table
+        """A table with the same ROC curve. For resamples and large samples it pays to keep only its corners."""
+        if self.has_proportions:
+            return self.table
+        if self.origin:
+            return self._corner_cells.table(self.design.weight)
+        design = self.design
+        if design.rows > _MANY_ROWS and design.weights is None and design.counts is None:
+            is_event = self.observed == 1
+            if is_event.any() and not is_event.all():
+                return ScoreTable.of_corners(self.prediction.ranked.values, is_event)
+        return self.table
 
     @cached_property
     def event_rate(self) -> Linear:

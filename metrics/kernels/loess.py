@@ -34,28 +34,32 @@ class Loess:
         centre[self._sizes == 1] = values[self._starts[self._sizes == 1]]
         self.grid = centre[_thin(centre, bin_weight, _GRID)]
 
-        reach = _reach(centre, bin_weight, self.grid, max(np.floor(n * _SPAN + 1e-5), 1) / n)
-        offset = (centre - self.grid[:, None]) / np.maximum(reach, 1e-300)[:, None]
+        self._centre, self._weight = centre, bin_weight
+        self._reach = _reach(centre, bin_weight, self.grid, max(np.floor(n * _SPAN + 1e-5), 1) / n)
+
+    def _map(self, points: slice) -> Floats:
+        """From the bins to these points of the grid. It is not kept, being larger than a small sample's rows."""
+        offset = (self._centre - self.grid[points, None]) / np.maximum(self._reach[points, None], 1e-300)
         np.clip(offset, -1, 1, out=offset)
         kernel = 1 - np.abs(offset * offset * offset)
         kernel *= kernel * kernel
 
-        power, moments = kernel * bin_weight, []
+        power, moments = kernel * self._weight, []
         for _ in range(5):
             moments.append(power.sum(axis=1))
             power *= offset
         normal = np.array([moments[row : row + 3] for row in range(3)]).transpose(2, 0, 1)
         # With fewer than three values in reach, the pseudo-inverse gives the mean outcome at the value itself.
         first = np.linalg.pinv(normal, rcond=1e-13, hermitian=True)[:, 0, :, None]
-        self._map = kernel * (first[:, 0] + offset * (first[:, 1] + offset * first[:, 2]))
+        return kernel * (first[:, 0] + offset * (first[:, 1] + offset * first[:, 2]))
 
     def fit(self, outcome_totals: Floats) -> Floats:
         """The curve on the grid, from the weighted sum of outcomes at each distinct value."""
-        return self._map @ np.add.reduceat(outcome_totals, self._starts)
+        return self._map(slice(None)) @ np.add.reduceat(outcome_totals, self._starts)
 
     def leverage(self, point: int) -> Floats:
         """How a unit of weighted outcome at each distinct value moves the curve at one point of the grid."""
-        return self._map[point].repeat(self._sizes)
+        return self._map(slice(point, point + 1))[0].repeat(self._sizes)
 
 
 def _reach(values: Floats, weight: Floats, grid: Floats, span: float) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 from metrics.arrays import Floats, Ints, from_the_bottom
 
 _ALL_BUT_SIGN = 2**63 - 1
+_PROBED_ROWS = 2000
 
 
 def sort_with_order(values: Floats) -> tuple[Floats, Ints]:
@@ -18,17 +19,45 @@ def sort_with_order(values: Floats) -> tuple[Floats, Ints]:
     values = np.asarray(values, dtype=np.float64)
     bits, row_bits = values.view(np.int64), 2 ** (len(values) - 1).bit_length() - 1
     # As whole numbers, the bits of negative values run backwards.
-    order = bits ^ (bits >> 63 & _ALL_BUT_SIGN)
+    order = bits >> 63
+    order &= _ALL_BUT_SIGN
+    order ^= bits
     order &= ~row_bits
     order |= np.arange(len(values))
     order.sort()
     order &= row_bits
     ascending = values.take(order)
     if (ascending[1:] < ascending[:-1]).any():
-        # Some values differ only in those last bits. The stable sort is quick on what is nearly in order.
-        mended = np.argsort(ascending, kind="stable")
-        return ascending.take(mended), order.take(mended)
+        # Some values differ only in those last bits, so the neighbours that agree on all others are sorted again.
+        bits = ascending.view(np.uint64)
+        is_alike = np.concatenate(([False], bits[1:] ^ bits[:-1] <= row_bits, [False]))
+        alike = np.flatnonzero(is_alike[1:] | is_alike[:-1])
+        mended = alike[np.argsort(ascending[alike], kind="stable")]
+        ascending[alike], order[alike] = ascending[mended], order[mended]
     return ascending, order
+
+
+def distinct_counts(values: Floats) -> tuple[Floats, Ints]:
+    """The values that occur, ascending, and how often."""
+    ascending = np.sort(values)
+    first = np.flatnonzero(np.concatenate(([True], ascending[1:] != ascending[:-1])))
+    return ascending.take(first), np.diff(first, append=len(values))
+
+
+@np.errstate(all="ignore")
+def _levels_by_lookup(values: Floats) -> tuple[Floats, Ints] | None:
+    """Many rows of rounded values, such as days or whole percent, find their levels in a table, with no order."""
+    step = len(values) // _PROBED_ROWS
+    if step < 10 or len(distinct_counts(values[::step])[0]) > 0.95 * _PROBED_ROWS:
+        return None
+    distinct = distinct_counts(values)[0]
+    width = np.diff(distinct).min(initial=np.inf) / 2
+    if not (distinct[-1] - distinct[0]) / width < len(values):
+        return None
+    occupied, slots = (((each - distinct[0]) / width).astype(np.intp) for each in (distinct, values))
+    level_in_slot = np.empty(occupied[-1] + 1, np.intp)
+    level_in_slot[occupied] = np.arange(len(distinct))
+    return distinct, level_in_slot.take(slots)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +66,8 @@ class Ranked:
 
     @cached_property
     def _levels(self) -> tuple[Floats, Ints]:
+        if levels := _levels_by_lookup(self.values):
+            return levels
         ascending, order = sort_with_order(self.values)
         steps = np.empty(len(order), dtype=bool)
         steps[0] = True
@@ -47,7 +78,8 @@ class Ranked:
             return ascending, level
         distinct = ascending[np.flatnonzero(steps)]
         steps[0] = False
-        level[order] = np.cumsum(steps.astype(np.intp))
+        rises = steps.astype(np.intp)
+        level[order] = np.cumsum(rises, out=rises)
         return distinct, level
 
     @property

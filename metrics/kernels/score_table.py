@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from metrics.arrays import Floats, Ints, dot, from_the_bottom, from_the_top
+from metrics.arrays import Floats, Ints, Mask, dot, from_the_bottom, from_the_top
+from metrics.kernels.ranking import distinct_counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +17,25 @@ class ScoreTable:
     scores: Floats
     events: Floats
     non_events: Floats
+
+    @classmethod
+    def of_corners(cls, scores: Floats, is_event: Mask) -> "ScoreTable":
+        """For unweighted rows of both classes, with the non-events between two events' scores merged.
+
+        That changes no ROC curve, and needs each class sorted but not the order of the rows.
+        """
+        event_scores, events = distinct_counts(scores.compress(is_event))
+        others = scores.compress(~is_event)
+        others.sort()
+        edges = np.zeros(2 * len(events) + 2, np.intp)
+        edges[1:-1:2] = edges[2::2] = below = others.searchsorted(event_scores)
+        tied = np.flatnonzero(others.take(below, mode="clip") == event_scores)
+        edges[2 * tied + 2], edges[-1] = others.searchsorted(event_scores[tied], side="right"), len(others)
+
+        lowest, at_score, non_events = others.take(edges[:-1], mode="clip"), np.zeros(len(edges) - 1), np.diff(edges)
+        lowest[1::2], at_score[1::2] = event_scores, events
+        held = np.flatnonzero(at_score + non_events != 0)
+        return cls(lowest.take(held), at_score.take(held), non_events.take(held).astype(float))
 
     @cached_property
     def tp(self) -> Floats:

@@ -11,6 +11,7 @@ from metrics.intervals import standard_errors
 from metrics.intervals.paired import paired_closed_form
 from metrics.intervals.statistic import ClosedForm, Statistic
 from metrics.kernels import regression
+from metrics.sample import remembered
 from metrics.survival.sample import SurvivalSample
 
 declare = declarer(SurvivalSample, topic="calibration", needs=("horizon",))
@@ -48,6 +49,12 @@ def _bias(sample: SurvivalSample, prevalence: float | None = None) -> Statistic:
 def _calibration_slope(sample: SurvivalSample, prevalence: float | None = None) -> Statistic:
     if prevalence is not None:
         return calibration.calibration_slope.compute(sample.at_horizon, prevalence)
+    return _hazard_slope(sample)
+
+
+@remembered
+def _hazard_slope(sample: SurvivalSample) -> Statistic:
+    """Every comparison needs it again. Of the fit, which is several times the size of the data, one array is kept."""
     covariate, design = sample.log_hazards(), sample.design
     if sample.competing:
         fit = regression.fit(
@@ -57,10 +64,10 @@ def _calibration_slope(sample: SurvivalSample, prevalence: float | None = None) 
             covariates=covariate,
             least_information=1e-14,
         )
-        slope = design.linear(fit.coefficients[1], lambda: fit.influence(1))
+        slope = design.linear(fit.coefficients[1], fit.influence(1))
         return Statistic(slope, closed_form=ClosedForm("sandwich", standard_errors.jackknife))
     cox = sample.cox_until_horizon(covariate[None])
-    slope = design.linear(cox.coefficients[0], lambda: cox.influence[0])
+    slope = design.linear(cox.coefficients[0], cox.influence[0])
     return Statistic(slope, closed_form=calibration.wald(cox.standard_errors[0]))
 
 

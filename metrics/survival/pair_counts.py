@@ -1,6 +1,7 @@
 """Which pairs of a survival sample can be compared, and what each weighs."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from metrics.binary.ranking import Pairs
 from metrics.errors import Undefined
 from metrics.intervals.linear import Linear
 from metrics.kernels.life_table import CENSORED, COMPETING, EVENT
-from metrics.kernels.pairs import count_pairs
+from metrics.kernels.pairs import PairSums, count_pairs
 from metrics.sample import remembered
 from metrics.survival.sample import SurvivalSample
 
@@ -26,21 +27,30 @@ class Concordance:
         return self._index
 
 
-def _pair_totals(
-    sample: SurvivalSample, stage: Ints, lead: Floats | Mask, follow: Floats | float
-) -> tuple[Linear, Linear, float]:
-    """Credited, comparable and tied pairs.
+class _Totals(NamedTuple):
+    credited: Linear
+    comparable: Linear
+    tied: float
 
-    A pair weighs its rows' weights, times `lead` of the earlier stage's row and `follow` of the other.
-    """
+
+def _pair_totals(
+    sample: SurvivalSample, stage: Ints, leads: list[Floats | Mask], follow: Floats | None = None
+) -> list[_Totals]:
+    """For each of `leads`: a pair weighs its rows' weights, times that of the earlier row and `follow` of the other."""
     design = sample.design
-    lead_weight = design.weight * lead
-    counts = count_pairs(stage, sample.prediction.ranked.level, lead_weight, design.weight * follow)
-    credited, comparable = (
-        design.linear(dot(lead_weight, sums.leading), lead * sums.leading + follow * sums.following)
-        for sums in (counts.credited, counts.comparable)
-    )
-    return credited, comparable, counts.tied
+    lead_weights = [design.weight * lead for lead in leads]
+    follow_weight = design.weight if follow is None else design.weight * follow
+
+    def total(sums: PairSums, lead: Floats | Mask, lead_weight: Floats) -> Linear:
+        gradient = lead * sums.leading
+        gradient += sums.following if follow is None else follow * sums.following
+        return design.linear(dot(lead_weight, sums.leading), gradient)
+
+    all_counts = count_pairs(stage, sample.prediction.ranked.level, lead_weights, follow_weight)
+    return [
+        _Totals(total(counts.credited, lead, weight), total(counts.comparable, lead, weight), counts.tied)
+        for counts, lead, weight in zip(all_counts, leads, lead_weights, strict=True)
+    ]
 
 
 def _concordance(credited: Linear, comparable: Linear, tied: float) -> Concordance:
@@ -58,21 +68,35 @@ def _events_first(sample: SurvivalSample) -> Ints:
     return 2 * sample.time.level + (sample.status == CENSORED)
 
 
+def _censoring_weights(sample: SurvivalSample) -> Floats:
+    return share(1.0, sample.life_table.uncensored).take(sample.time.level)
+
+
+@remembered
+def _unweighted_and_weighted(sample: SurvivalSample) -> list[Concordance]:
+    """Harrell's pairs and Uno's. With a horizon both are wanted, and one pass finds them."""
+    leads = [sample.status == EVENT, sample.is_case * np.square(_censoring_weights(sample))]
+    return [_concordance(*totals) for totals in _pair_totals(sample, _events_first(sample), leads)]
+
+
 @remembered
 def harrell_pairs(sample: SurvivalSample) -> Concordance:
-    return _concordance(*_pair_totals(sample, _events_first(sample), sample.status == EVENT, 1.0))
+    if sample.horizon is not None:
+        return _unweighted_and_weighted(sample)[0]
+    return _concordance(*_pair_totals(sample, _events_first(sample), [sample.status == EVENT])[0])
 
 
 @remembered
 def censoring_weighted_pairs(sample: SurvivalSample) -> Concordance:
     """Uno's pairs; under competing risks also those of an event with a competing event no later than it."""
     sample.reached_horizon()
-    inverse = share(1.0, sample.life_table.uncensored)[sample.time.level]
+    if not sample.competing:
+        return _unweighted_and_weighted(sample)[1]
+    inverse, is_competing = _censoring_weights(sample), sample.status == COMPETING
     case_weight = inverse * sample.is_case
-    credited, comparable, tied = _pair_totals(sample, _events_first(sample), case_weight * inverse, 1.0)
-    if sample.competing:
-        is_competing = sample.status == COMPETING
-        backwards = 2 * (len(sample.time.distinct) - 1 - sample.time.level) + is_competing
-        further = _pair_totals(sample, backwards, case_weight, np.where(is_competing, inverse, 0.0))
-        return _concordance(credited + further[0], comparable + further[1], tied + further[2])
-    return _concordance(credited, comparable, tied)
+    backwards = 2 * (len(sample.time.distinct) - 1 - sample.time.level) + is_competing
+    [later] = _pair_totals(sample, _events_first(sample), [case_weight * inverse])
+    [earlier] = _pair_totals(sample, backwards, [case_weight], np.where(is_competing, inverse, 0.0))
+    return _concordance(
+        later.credited + earlier.credited, later.comparable + earlier.comparable, later.tied + earlier.tied
+    )

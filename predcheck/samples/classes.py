@@ -18,6 +18,10 @@ def split_list(text: str) -> list[str]:
 
 def class_named_in(column: str, classes: Sequence[str]) -> str | None:
     """The class that a column's name ends or starts with, such as `easy` in `p_easy` or `P(easy)`."""
+    if column.isascii():
+        # With hundreds of classes, a pattern for each would take longer than the analysis.
+        lowered = column.lower()
+        classes = [name for name in classes if name.lower() in lowered or not name.isascii()]
     for name in sorted(classes, key=len, reverse=True):
         before = r"(?<!\d)" if name[:1].isdigit() else r"(?<![^\W_])"
         if re.search(rf"{before}{re.escape(name)}\W*$", column, re.IGNORECASE):

@@ -18,7 +18,7 @@ def draw_pairs(rows, stages, ranks):
 
 
 def assert_pairs_counted(stage, rank, lead, follow, rows):
-    counts = pairs.count_pairs(stage, rank, lead, follow)
+    _, counts = pairs.count_pairs(stage, rank, [follow, lead], follow)
     for sums, holds in (
         (counts.credited, lambda first, second: (first > second) + (first == second) / 2),
         (counts.comparable, lambda first, second: True),
@@ -71,6 +71,29 @@ def test_values_that_differ_in_their_last_bits_are_ranked_exactly(centre, spread
     ranked = Ranked(values)
     distinct, level = np.unique(values, return_inverse=True)
     assert (ranked.distinct.tolist(), ranked.level.tolist()) == (distinct.tolist(), level.tolist())
+
+
+@pytest.mark.parametrize("choices", [[0.3], [0.1 + 0.2, 0.3, 1], [0, 5e-324], [-np.inf, 0], np.arange(-90, 90) / 100])
+def test_many_rows_of_few_values_are_ranked_exactly(choices):
+    values = np.random.default_rng(7).choice(choices, 30_000)
+    distinct, level = np.unique(values, return_inverse=True)
+    np.testing.assert_array_equal(Ranked(values).distinct, distinct)
+    np.testing.assert_array_equal(Ranked(values).level, level)
+
+
+@pytest.mark.parametrize("decimals", [0, 1, 9])
+@pytest.mark.parametrize("shift", [-9, 0, 1, 9])
+def test_the_table_of_corners_counts_the_pairs_and_the_flagged(decimals, shift):
+    random = np.random.default_rng(8)
+    is_event = random.random(200) < 0.3
+    scores = (random.normal(size=200) + shift * is_event).round(decimals)
+    corners = ScoreTable.of_corners(scores, is_event)
+    assert (np.diff(corners.scores) > 0).all()
+    assert corners.concordant_pairs == (scores[is_event, None] > scores[~is_event]).sum()
+    assert corners.tied_pairs == (scores[is_event, None] == scores[~is_event]).sum()
+    flagged = scores >= corners.scores[:, None]
+    assert corners.tp[:-1].tolist() == flagged[:, is_event].sum(axis=1).tolist()
+    assert corners.fp[:-1].tolist() == flagged[:, ~is_event].sum(axis=1).tolist()
 
 
 def test_quantiles_of_counts_equal_those_of_repeated_rows():
