@@ -84,7 +84,8 @@ def defaults(stopwatch: Stopwatch) -> Iterator[Target]:
     seconds, ratios = {}, {}
     for shape, frame, more in _shapes():
         job = partial(data.evaluate, frame, **more)
-        ratios[shape], seconds[shape] = stopwatch.ratio(job, partial(job, resamples=0)), stopwatch.best(job, 1)
+        seconds[shape], without = stopwatch.in_turns(job, partial(job, resamples=0), 2)
+        ratios[shape] = seconds[shape] / without
     yield Target("The defaults, against `--resamples 0`", "times as long", 2, ratios)
     yield Target("The same jobs, of 2,000 to 200,000 rows", "s", 2, seconds)
 
@@ -102,17 +103,14 @@ def options(stopwatch: Stopwatch) -> Iterator[Target]:
     risks, measured = data.table("binary", MILLION), data.labelled(data.table("continuous", MILLION), by=20)
     ids = pd.Series(np.random.default_rng(1).permutation(MILLION))
     jobs = {
-        "a population rate": (risks, risks, {"prevalence": 0.05}),
-        "selection within 20 groups": (measured, measured, {"top": 0.1}),
-        "unique IDs": (risks, risks.assign(id="p" + ids.astype(str)), {}),
-        "recurring IDs": (risks, risks.assign(id="p" + (ids // 4).astype(str)), {}),
-        "10 repeats": (risks, data.labelled(risks, repeat=10), {}),
+        "a population rate": (risks, {"prevalence": 0.05}),
+        "selection within 20 groups": (measured, {"top": 0.1}),
+        "unique IDs": (risks.assign(id="p" + ids.astype(str)), {}),
+        "recurring IDs": (risks.assign(id="p" + (ids // 4).astype(str)), {}),
+        "10 repeats": (data.labelled(risks, repeat=10), {}),
     }
-    figures = {
-        shape: stopwatch.ratio(partial(data.evaluate, frame, **more), partial(data.evaluate, plain), 2)
-        for shape, (plain, frame, more) in jobs.items()
-    }
-    yield Target("An option on 1,000,000 rows, against the same job without it", "times as long", 2, figures)
+    figures = {shape: stopwatch.best(partial(data.evaluate, frame, **more), 2) for shape, (frame, more) in jobs.items()}
+    yield Target("One model on 1,000,000 rows with a population rate, selection, IDs or repeats", "s", 3, figures)
 
 
 def _run(stopwatch: Stopwatch, *words: object) -> tuple[float, float]:

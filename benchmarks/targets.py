@@ -5,6 +5,7 @@ import time
 import timeit
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import truediv
 
 Job = Callable[[], object]
 HEADER = ["Part", "Job", "Target", "Measured", "Worst case", "Met"]
@@ -45,7 +46,10 @@ class Stopwatch:
     def best(self, job: Job, repeats: int = 3) -> float:
         return min(timeit.repeat(job, timer=self.now, number=1, repeat=repeats))
 
-    def ratio(self, first: Job, second: Job, repeats: int = 3) -> float:
-        """The first job's best time over the second's. They take turns, so that a slow spell falls on both."""
+    def in_turns(self, first: Job, second: Job, repeats: int) -> tuple[float, float]:
+        """The best time of each. They take turns, so that a slow spell falls on both."""
         firsts, seconds = zip(*((self.best(first, 1), self.best(second, 1)) for _ in range(repeats)), strict=True)
-        return min(firsts) / min(seconds)
+        return min(firsts), min(seconds)
+
+    def ratio(self, first: Job, second: Job, repeats: int = 3) -> float:
+        return truediv(*self.in_turns(first, second, repeats))
