@@ -55,7 +55,7 @@ def against_r(stopwatch: Stopwatch) -> Iterator[Target]:
     shapes = {
         "2,000 rows, 5 models, 20 groups": (2000, 5, 20),
         "2,000 rows, 2 models, 5 groups": (2000, 2, 5),
-        "100,000 rows, 2 models, 2 groups": (100_000, 2, 2),
+        "20,000 rows, 2 models, 2 groups": (20_000, 2, 2),
     }
     for kind, peer in (("binary", "`val.prob`"), ("survival", "`concordance` and `coxph`")):
         figures = {
