@@ -5,7 +5,7 @@ from typing import Any
 
 # Imported on first use, so that `predcheck --help` does not wait for pandas.
 _HOMES = {
-    "evaluate": "predcheck.api.evaluation",
+    "evaluate": "predcheck.api.evaluate",
     "Evaluation": "predcheck.api.evaluation",
     "fit": "predcheck.fitting",
     "InputError": "metrics.errors",

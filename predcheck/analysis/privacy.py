@@ -38,17 +38,14 @@ def privacy_sentence(settings: Settings, has_curves: bool = True) -> str:
     )
 
 
-def shown_settings(analysis: Analysis) -> Settings:
-    """The settings, less the IDs that a filter on an ID column would name."""
-    settings = analysis.settings
-    if settings.individual_data:
+def shown_settings(analysis: Analysis, settings: Settings | None = None) -> Settings:
+    """The settings, its own or those of its fit, less the IDs that a filter on an ID column would name."""
+    settings = settings or analysis.settings
+    if analysis.settings.individual_data:
         return settings
-    columns = (
-        settings.id,
-        settings.cluster,
-        analysis.study.id_column,
-        *(name for entry in settings.on for name in entry.split("=")),
-    )
+    columns = [analysis.study.id_column]
+    for each in (settings, analysis.settings):
+        columns += [each.id, each.cluster, *(name for entry in each.on for name in entry.split("="))]
     naming = {name_key(column) for column in columns if column}
     filters = (
         f"{column}{operator}{'(withheld)' if name_key(column) in naming else value}"

@@ -1,4 +1,4 @@
-"""The Python API."""
+"""What `predcheck.evaluate` returns."""
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -12,58 +12,20 @@ from metrics import InputError
 from predcheck.analysis import notes, results
 from predcheck.analysis.core import Analysis
 from predcheck.api.output_files import OutputFiles
-from predcheck.api.unaided import is_explicit, read_unaided
 from predcheck.figures.plotly_drawing import plotly_spec
-from predcheck.options import settings_file
-from predcheck.options.conversion import with_options
-from predcheck.options.settings import Settings
 from predcheck.reports import build_report
-from predcheck.reports.reproduce import command_line
-from predcheck.samples.sources import Data
+from predcheck.reports.reproduce import commands
+from predcheck.saved.saving import save
 from predcheck.sections.blocks import Figure
 from predcheck.sections.contents import item
 from predcheck.sections.view import View
-from predcheck.text.messages import naming
 from predcheck.text.spreadsheet import Frame
-from predcheck.text.wording import listing, quoted
+from predcheck.text.wording import quoted
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
 
 REPORT, SETTINGS = "the report", "the settings file"
-
-
-def evaluate(
-    data: Any, *, join: Any = None, only: Any = None, settings: str | PathLike[str] | None = None, **options: Any
-) -> "Evaluation":
-    """Judge the predictions in a file or a data frame.
-
-    The options are those of `predcheck evaluate`, with underscores; one that can be repeated takes a list. `join` is
-    a second file or data frame, or a list of them. `only` is a file or a list of the IDs to keep. `settings` is a
-    saved settings file, which other options override.
-
-    Without `outcome` or `prediction`, the rest is read from the data, and the result's `command` says how. Where that
-    is in doubt, an `InputError` asks, and lists the options of each answer.
-    """
-    sources = Data.of(data, join, only)
-    chosen, messages = Settings(), list[str]()
-    if settings is not None:
-        try:
-            saved = settings_file.Saved.read(Path(settings).read_bytes())
-        except OSError as error:
-            raise InputError(f"Cannot read the settings file {settings}: {error.strerror}.") from None
-        chosen, messages = saved.fitted_to(sources, Settings())
-        if options.get("threshold") is not None or options.get("cut"):
-            chosen = with_options(chosen, dict.fromkeys(("threshold", "cut", "threshold_explored")))
-    chosen = with_options(chosen, options)
-    is_proposed = not is_explicit(chosen)
-    if is_proposed:
-        proposal = read_unaided(sources, chosen)
-        chosen = proposal.settings
-        if proposal.offers:
-            passed_over = listing(offer.label for offer in proposal.offers)
-            messages.append(f"Not taken as predictions: {passed_over}. " + naming("Add any with {prediction}."))
-    return Evaluation(Analysis(sources, chosen), messages, OutputFiles([*sources.paths, settings]), is_proposed)
 
 
 def _pick(what: str, wanted: Any, names: list[Any]) -> Any:
@@ -95,7 +57,7 @@ class Evaluation:
     @property
     def command(self) -> str:
         """The command that gives these results with nothing left to propose."""
-        return command_line(self.analysis)
+        return "\n".join(commands(self.analysis))
 
     @property
     def read_as(self) -> dict[str, Any]:
@@ -162,4 +124,4 @@ class Evaluation:
         self.files.write(path, REPORT, build_report(self.analysis, Path(path).suffix, helper))
 
     def save_settings(self, path: str | PathLike[str]) -> None:
-        self.files.write(path, SETTINGS, settings_file.save(self.settings, self.analysis.data).encode())
+        self.files.write(path, SETTINGS, save(self.settings, self.analysis.data).encode())

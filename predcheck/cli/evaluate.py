@@ -6,6 +6,7 @@ from pathlib import Path
 
 from predcheck.cli import add_option, chosen_options
 from predcheck.cli.drawing_process import second_process
+from predcheck.cli.fit import model_options
 from predcheck.options.settings import OPTIONS
 
 _WITH_IMAGES = (".html", ".docx", ".zip")
@@ -22,6 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--only", metavar="FILE", help="A list of IDs: keep only their rows.")
     parser.add_argument("--settings", metavar="FILE", help="Settings saved by the dashboard; other options override.")
+    for flag, metavar in (("--predictors", "[NAME=]COL,COL"), ("--categories", "COL,COL")):
+        parser.add_argument(flag, metavar=metavar, action="append", help="In place of those of a fit in --settings.")
     groups = {name: parser.add_argument_group(name) for name in dict.fromkeys(o.heading for o in OPTIONS.values())}
     for option in OPTIONS.values():
         add_option(groups[option.heading], option)
@@ -51,7 +54,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _evaluate(arguments: argparse.Namespace, helper: Executor | None) -> None:
-    from predcheck.api.evaluation import REPORT, SETTINGS, evaluate
+    from predcheck.api.evaluate import evaluate
+    from predcheck.api.evaluation import REPORT, SETTINGS
     from predcheck.api.unaided import Doubt
     from predcheck.cli import printing
 
@@ -62,6 +66,7 @@ def _evaluate(arguments: argparse.Namespace, helper: Executor | None) -> None:
             only=arguments.only,
             settings=arguments.settings,
             **chosen_options(arguments),
+            **model_options(arguments),
         )
     except Doubt as doubt:
         raise printing.with_answers_as_flags(doubt) from None

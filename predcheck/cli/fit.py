@@ -4,13 +4,13 @@ import argparse
 import csv
 import json
 import re
-import shlex
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from predcheck.cli import add_option, chosen_options
 from predcheck.fitting import HELP, SHARED_OPTIONS, fit
-from predcheck.options.settings import OPTIONS, Settings
+from predcheck.options.settings import OPTIONS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,6 +38,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         add_option(groups[option.heading], option)
     output = parser.add_argument_group("output")
     output.add_argument("--output", metavar="FILE", help="Write the table with its predictions, as CSV.")
+    repeating = "Write the settings, with which `predcheck evaluate --settings` repeats the fit."
+    output.add_argument("--save-settings", metavar="FILE", help=repeating)
     output.add_argument("--coefficients", action="store_true", help="Print the coefficients too.")
     output.add_argument("--format", choices=("table", "json"), default="table", help="json has every metric in full.")
 
@@ -49,7 +51,7 @@ def _columns(text: str) -> list[str]:
 
 def _models(texts: list[str]) -> dict[str, list[str]]:
     from metrics import InputError
-    from predcheck.fitting.recipe import model_name
+    from predcheck.options.recipe import model_name
 
     models = {}
     for index, text in enumerate(texts):
@@ -61,17 +63,25 @@ def _models(texts: list[str]) -> dict[str, list[str]]:
     return models
 
 
-def _evaluate_command(path: str, settings: Settings) -> str:
-    changed = ((option.flag, value if option.repeats else [value]) for option, value in settings.changed())
-    options = [f"{flag}={each}" for flag, values in changed for each in values]
-    return shlex.join(["predcheck", "evaluate", path, *options])
+def model_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The predictors and categories, as far as they are given."""
+    options: dict[str, Any] = {}
+    if arguments.predictors:
+        options["predictors"] = _models(arguments.predictors)
+    if arguments.categories:
+        options["categories"] = [name for text in arguments.categories for name in _columns(text)]
+    return options
 
 
 def run(arguments: argparse.Namespace) -> None:
     from metrics import InputError
+    from predcheck.api.evaluation import SETTINGS
     from predcheck.api.output_files import OutputFiles
     from predcheck.cli import printing
     from predcheck.fitting.section import coefficient_table, fit_blocks
+    from predcheck.reports.reproduce import evaluate_command
+    from predcheck.samples.sources import Data
+    from predcheck.saved.saving import save
     from predcheck.sections.blocks import Text
     from predcheck.text.spreadsheet import to_csv
 
@@ -81,19 +91,22 @@ def run(arguments: argparse.Namespace) -> None:
     files = OutputFiles([arguments.file, *arguments.join, arguments.only])
     if output:
         files.claim(output, "the predictions")
+    if arguments.save_settings:
+        files.claim(arguments.save_settings, SETTINGS)
     fitted = fit(
         arguments.file,
         join=arguments.join,
         only=arguments.only,
-        predictors=_models(arguments.predictors),
-        categories=[name for text in arguments.categories for name in _columns(text)],
+        **model_options(arguments),
         **{name: getattr(arguments, name) for name in ("ridge", "holdout", "folds")},
         **chosen_options(arguments),
     )
     last = "To keep the predictions, give --output FILE."
     if output:
         files.write(output, "the predictions", to_csv(fitted.predictions).encode())
-        last = f"The predictions are in {output}. For every result: {_evaluate_command(output, fitted.settings)}"
+        last = f"The predictions are in {output}. For every result: {evaluate_command(output, fitted.settings)}"
+    if arguments.save_settings:
+        files.write(arguments.save_settings, SETTINGS, save(fitted.settings, Data(fitted.source)).encode())
     if arguments.format == "json":
         print(json.dumps(fitted.as_document(), allow_nan=False, ensure_ascii=False))
         return

@@ -8,10 +8,20 @@ import streamlit as st
 
 from metrics import InputError
 from predcheck.analysis.notes import data_notes, reading_sentence
-from predcheck.dashboard import answers, browsers, column_form, controls, drawing, file_form, fit_tab, opening
+from predcheck.dashboard import (
+    answers,
+    browsers,
+    column_form,
+    controls,
+    drawing,
+    file_form,
+    fit_tab,
+    opening,
+    saved_form,
+)
 from predcheck.dashboard.navigation import path_of
 from predcheck.dashboard.workspace import Workspace
-from predcheck.reports.reproduce import command_line
+from predcheck.reports.reproduce import commands
 from predcheck.samples.statuses import ROLE_NAMES
 from predcheck.sections.blocks import Download, Grid
 from predcheck.sections.view import View
@@ -107,7 +117,8 @@ def _loaded(workspace: Workspace) -> None:
         opening.saved_settings(workspace)
     if view:
         with st.expander("This reading as a command"):
-            st.code(command_line(view.analysis), language=None, wrap_lines=True)
+            for command in commands(view.analysis):
+                st.code(command, language=None, wrap_lines=True)
 
 
 def _upload_tab(workspace: Workspace) -> None:
@@ -115,6 +126,7 @@ def _upload_tab(workspace: Workspace) -> None:
         drawing.say("How good are your predictions? Bring a table with what happened and what was predicted.", "lead")
         opening.own_data(workspace)
         opening.refused_file(workspace)
+        saved_form.awaiting_data(workspace)
         drawing.say("Or try an example", "heading")
         opening.examples(workspace, go_to="Summary")
         drawing.say("Data stay in the memory of the computer that runs predcheck, for this browser alone.", "aside")
@@ -125,7 +137,10 @@ def _upload_tab(workspace: Workspace) -> None:
         opening.examples(workspace, go_to="Summary")
     with st.container():
         opening.refused_file(workspace)
-    _loaded(workspace)
+    if workspace.waiting:
+        saved_form.show(workspace, workspace.waiting)
+    else:
+        _loaded(workspace)
 
 
 def show() -> None:

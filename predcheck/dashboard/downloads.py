@@ -14,6 +14,7 @@ from metrics import InputError
 from predcheck.dashboard import browsers, courier
 from predcheck.dashboard.server import COOKIE
 from predcheck.dashboard.workspace import Workspace
+from predcheck.sections.blocks import Text
 
 Make = Callable[[], bytes | str]
 
@@ -72,7 +73,9 @@ def _serve(request: Request) -> Response:
                 workspace.messages.append(refusal)
                 return Response(status_code=422)
             except Exception:
-                workspace.messages.append("predcheck met a fault of its own and could not make that file.")
+                workspace.messages.append(
+                    Text("predcheck met a fault of its own and could not make that file.", "doubt")
+                )
                 raise
             if file.edition == workspace.edition:
                 # Compressing a large file would hold up every other user.

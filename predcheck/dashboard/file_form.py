@@ -74,7 +74,7 @@ def _change_reading(workspace: Workspace, **changes: Any) -> None:
     workspace.change_reading(**changes)
 
 
-def _add_file(workspace: Workspace, source: Source) -> None:
+def add_file(workspace: Workspace, source: Source) -> None:
     assert workspace.data
     old, settings = workspace.data, workspace.settings
     workspace.data = Data(old.first, *old.others, source, only=old.only)
@@ -86,7 +86,7 @@ def _add_file(workspace: Workspace, source: Source) -> None:
     workspace.change_reading(on=on)
 
 
-def _remove_last_file(workspace: Workspace) -> None:
+def remove_last_file(workspace: Workspace) -> None:
     """What was said about the files that stay is kept."""
     assert workspace.data
     old, settings = workspace.data, workspace.settings
@@ -143,9 +143,9 @@ def _join(workspace: Workspace, tables: list[Table]) -> None:
                 account = Download("join_account", "Account of matched and unmatched IDs", joined.account)
                 drawing.draw([account], "join")
             label = "Remove the second file" if len(others) == 1 else "Remove the last file"
-            st.button(label, on_click=_remove_last_file, args=(workspace,))
+            st.button(label, on_click=remove_last_file, args=(workspace,))
     label = "A further file" if others else "A file with the outcomes or the predictions that the first lacks"
-    opening.uploader(workspace, label, "second", partial(_add_file, workspace))
+    opening.uploader(workspace, label, "second", partial(add_file, workspace))
 
 
 def _filter(workspace: Workspace, tables: list[Table]) -> None:
@@ -173,7 +173,7 @@ def _filter(workspace: Workspace, tables: list[Table]) -> None:
         controls.setting("where", workspace.settings, apply, offered, placeholder=placeholder, accept_new_options=True)
 
 
-def _use_list(workspace: Workspace, source: Source | None) -> None:
+def use_list(workspace: Workspace, source: Source | None) -> None:
     assert workspace.data
     workspace.data = Data(workspace.data.first, *workspace.data.others, only=source)
     workspace.change_reading()
@@ -183,12 +183,12 @@ def _only(workspace: Workspace, tables: list[Table]) -> None:
     assert workspace.data
     if workspace.data.only is None:
         help = "A file with one ID on each line, such as the validation animals."
-        opening.uploader(workspace, LABELS["only"], "only", partial(_use_list, workspace), help)
+        opening.uploader(workspace, LABELS["only"], "only", partial(use_list, workspace), help)
         return
     drawing.say(f"Only the IDs in {workspace.data.only.name} are kept.")
     columns = [name for table in tables for name in table.columns]
     in_rows([controls.field(workspace, "id", columns, scope="only", placeholder="Detect")])
-    st.button("Remove the list", on_click=_use_list, args=(workspace, None))
+    st.button("Remove the list", on_click=use_list, args=(workspace, None))
 
 
 def _tables(data: Data, settings: Settings) -> list[Table]:

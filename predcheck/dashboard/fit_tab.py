@@ -2,32 +2,31 @@
 
 from collections.abc import Callable
 from concurrent.futures import wait
-from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import PurePath
 from typing import Any
 
 import streamlit as st
 
 from metrics import InputError, Progress
-from predcheck.dashboard import controls, drawing, opening
+from predcheck.dashboard import controls, drawing, loading, opening
+from predcheck.dashboard.bench import Bench
 from predcheck.dashboard.controls import in_rows
 from predcheck.dashboard.workspace import Workspace
 from predcheck.examples import FOR_FITTING
 from predcheck.fitting import HELP
 from predcheck.fitting.draft import Draft
-from predcheck.fitting.procedure import fit_table
-from predcheck.fitting.recipe import MOST_FOLDS, Recipe
+from predcheck.fitting.procedure import fit_data
 from predcheck.fitting.result import Fit
 from predcheck.fitting.section import coefficient_table, fit_blocks
+from predcheck.options.recipe import MOST_FOLDS, Plan
 from predcheck.options.settings import OPTIONS, Settings
 from predcheck.samples.columns import USUAL_MISSING
-from predcheck.samples.sources import Data, Source
+from predcheck.samples.sources import Data
 from predcheck.samples.strata import training_parts
+from predcheck.saved.waiting import Waiting
 from predcheck.sections.blocks import Block, Download
 from predcheck.sections.declaration import SUMMARY
 from predcheck.tables import Table
-from predcheck.tables.filtering import Filter, apply_filters
 
 _MOST_MODELS, _MOST_LABELS = 6, 50
 _SECONDS_WAITED = 1.0
@@ -41,29 +40,8 @@ _RIDGES = {"none": "None", "tuned": "Ridge, tuned for me", "given": "Ridge, of a
 Outcome = tuple[Fit, list[Block]] | InputError
 
 
-@dataclass(eq=False)
-class _Bench:
-    """What the tab keeps between visits."""
-
-    draft: Draft
-    sent: Source | None = None
-    """Predictions that the other pages were given."""
-    original: tuple[Data, Settings, str] | None = None
-    """What was loaded before them."""
-
-    def change(self, name: str, value: Any) -> None:
-        frozen: Any = tuple(value) if isinstance(value, list) else value
-        self.draft = replace(self.draft, **{name: frozen})
-
-    def set_model(self, index: int, *names: list[str]) -> None:
-        """Without `names`, it is removed."""
-        models = list(self.draft.models)
-        models[index : index + 1] = map(tuple, names)
-        self.change("models", models)
-
-
 class _Form:
-    def __init__(self, bench: _Bench, table: Table) -> None:
+    def __init__(self, bench: Bench, table: Table) -> None:
         self.bench, self.draft, self.table = bench, bench.draft, table
 
     def _apply(self, **changes: Any) -> None:
@@ -172,23 +150,21 @@ class _Form:
                 part()
 
 
-def _attempt(
-    table: Table, filters: tuple[tuple[str, str], ...], settings: Settings, recipe: Recipe, progress: Progress
-) -> Outcome:
+def _attempt(data: Data, plan: Plan, progress: Progress) -> Outcome:
     try:
-        table = apply_filters(table, (Filter(column, "=", label) for column, label in filters))
-        fit = fit_table(table, settings, recipe, lambda share: progress(0.7 * share))
+        fit = fit_data(data, plan, lambda share: progress(0.7 * share))
         return fit, fit_blocks(fit, lambda share: progress(0.7 + 0.3 * share))
     except InputError as refusal:
         return InputError(refusal.message)
 
 
-def _fitted(workspace: Workspace, bench: _Bench, table: Table) -> Outcome | None:
+def _fitted(workspace: Workspace, bench: Bench, data: Data) -> Outcome | None:
     """None while the fit runs in the background."""
-    request = table, bench.draft.filters(), bench.draft.complete_settings(), bench.draft.recipe()
+    plan = bench.draft.plan()
+    request = data.first, data.others, data.only, plan
     if (latest := workspace.latest.get("fit")) and latest[0] == request:
         return latest[1]
-    ask = partial(workspace.jobs.result, request, "Fitting", partial(_attempt, *request))
+    ask = partial(workspace.jobs.result, request, "Fitting", partial(_attempt, data, plan))
     if (outcome := ask()) is None:
         # Most fits are quick, and should replace the last results with no blank page in between.
         wait([workspace.jobs.waiting[-1].future], _SECONDS_WAITED)
@@ -197,31 +173,34 @@ def _fitted(workspace: Workspace, bench: _Bench, table: Table) -> Outcome | None
     return outcome
 
 
-def _send(workspace: Workspace, bench: _Bench, fit: Fit) -> None:
+def _send(workspace: Workspace, bench: Bench, fit: Fit) -> None:
     assert workspace.data
     data, _, credit = bench.original = bench.original or (workspace.data, workspace.settings, workspace.credit)
-    bench.sent = Source(f"{PurePath(data.first.name).stem}_predictions", fit.table)
-    workspace.load(Data(bench.sent), fit.settings, credit)
+    saved, bench.saved, bench.sent = bench.saved, None, fit.source
+    if saved:
+        loading.continue_with(workspace, Waiting("the settings file", saved, saved), data, fit)
+    else:
+        workspace.load(Data(fit.source), fit.settings, credit)
     workspace.notes["go to"] = SUMMARY
 
 
-def _results(workspace: Workspace, bench: _Bench, fit: Fit, blocks: list[Block]) -> None:
+def _results(workspace: Workspace, bench: Bench, fit: Fit, blocks: list[Block]) -> None:
     drawing.draw(blocks[:1], "fit")
     with st.container(horizontal=True, vertical_alignment="center"):
         label, icon = "Use these predictions on the other pages", ":material/arrow_forward:"
         st.button(label, on_click=_send, args=(workspace, bench, fit), type="primary", icon=icon)
-        name = f"{PurePath(fit.table.name).stem}_predictions"
-        drawing.draw([Download(name, "The table with its predictions", lambda: fit.predictions)], "fit")
+        drawing.draw([Download(fit.source.name, "The table with its predictions", lambda: fit.predictions)], "fit")
     drawing.draw(blocks[1:], "fit")
     with st.expander("Coefficients"):
         drawing.draw([coefficient_table(fit)], "fit")
 
 
-def _source(workspace: Workspace, bench: _Bench) -> tuple[Table | None, Settings]:
-    """The table to fit on, and how it is read: the original one, while the other pages show predictions."""
-    if not (bench.original and workspace.data and workspace.data.first is bench.sent):
+def _source(workspace: Workspace, bench: Bench) -> tuple[Data, Table | None, Settings]:
+    """The data to fit on, and how they are read: the original ones, while the other pages show predictions."""
+    assert workspace.data
+    if not (bench.original and workspace.data.first is bench.sent):
         bench.original = bench.sent = None
-        return workspace.table(), workspace.settings
+        return workspace.data, workspace.table(), workspace.settings
     data, settings, _ = bench.original
     with st.container(horizontal=True, vertical_alignment="center"):
         drawing.say(
@@ -230,7 +209,7 @@ def _source(workspace: Workspace, bench: _Bench) -> tuple[Table | None, Settings
         st.button(
             "Take them back", on_click=workspace.load, args=bench.original, type="tertiary", icon=":material/undo:"
         )
-    return data.load(settings).table, settings
+    return data, data.load(settings).table, settings
 
 
 def show(workspace: Workspace) -> None:
@@ -241,19 +220,23 @@ def show(workspace: Workspace) -> None:
         opening.uploader(workspace, "A table with an outcome and predictors", "fit-data", workspace.open)
         in_rows([partial(opening.example_button, workspace, FOR_FITTING)])
         return
-    bench = workspace.notes.setdefault("fit", _Bench(Draft.starting_from(workspace.settings)))
+    if workspace.waiting:
+        drawing.say("The settings that you loaded are not applied yet. The Upload tab says why.", "lead")
+        return
+    bench = workspace.notes.setdefault("fit", Bench(Draft.starting_from(workspace.settings)))
     with st.container():
-        table, upload = _source(workspace, bench)
+        data, table, upload = _source(workspace, bench)
     if table is None:
         drawing.say("The table cannot be read yet. The Upload tab says why.", "lead")
         return
     bench.draft = bench.draft.following(upload).within(table)
     with st.container(gap="xsmall"):
         _Form(bench, table).show()
+        opening.save_button(workspace, small=True)
     if lacking := bench.draft.lacking():
         drawing.say(f"Choose {lacking}. The model is then fitted on some rows, and tested on the others.", "lead")
         return
-    match _fitted(workspace, bench, table):
+    match _fitted(workspace, bench, data):
         case InputError() as refusal:
             drawing.refusal(refusal)
         case (fit, blocks):

@@ -72,7 +72,7 @@ def run() -> None:
     # Always there, so that a message does not move, and so rebuild, the elements below it.
     with st.container(key="messages"):
         for message in (messages := list(workspace.messages)):
-            drawing.refusal(message) if isinstance(message, InputError) else drawing.say(message, "doubt")
+            drawing.refusal(message) if isinstance(message, InputError) else drawing.say(message.text, message.role)
     page.run()
     # Only now, or a run that is cut short would take them with it.
     del workspace.messages[: len(messages)]

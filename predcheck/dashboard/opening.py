@@ -1,6 +1,7 @@
 """The ways in: a file, pasted cells, an example, and saved settings."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -9,12 +10,12 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from metrics import InputError
-from predcheck.dashboard import controls, drawing
+from predcheck.dashboard import controls, drawing, loading
+from predcheck.dashboard.bench import saved_choices
 from predcheck.dashboard.controls import in_rows
 from predcheck.dashboard.workspace import Workspace
 from predcheck.examples import EXAMPLES, TEMPLATES, Example
 from predcheck.options.settings import Settings
-from predcheck.options.settings_file import Saved
 from predcheck.samples.sources import READ_OPTIONS, Source
 
 _REFUSED = "refused file"
@@ -34,12 +35,23 @@ def uploader(
         st.session_state[f"{name}-uploads"] += 1
         if (context := get_script_run_ctx()) and hasattr(context.uploaded_file_mgr, "remove_file"):
             context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
-        workspace.arrivals.append(partial(use, Source(file.name, file.getvalue())))
+        workspace.arrivals.append(partial(arrive, Source(file.name, file.getvalue())))
+
+    def arrive(source: Source) -> None:
+        before = workspace.data
+        use(source)
+        if workspace.data is not before:
+            loading.resume(workspace)
 
     st.file_uploader(label, key=key, on_change=uploaded, help=help)
 
 
 def _open(workspace: Workspace, source: Source, reading: Settings | None = None) -> None:
+    if reading is None and (waiting := workspace.waiting):
+        saved = waiting.loaded.fit.plan.settings if waiting.loaded.fit else waiting.loaded.settings
+        with suppress(InputError):
+            workspace.open(source, Settings(**{name: getattr(saved, name) for name in READ_OPTIONS}))
+            return
     try:
         workspace.open(source, reading)
     except InputError as refusal:
@@ -54,6 +66,7 @@ def refused_file(workspace: Workspace) -> None:
 
     def again(**changes: object) -> None:
         _open(workspace, source, replace(reading, **changes))
+        workspace.arrivals.append(partial(loading.resume, workspace))
 
     with st.expander("Say how to read this file"):
         for column, name in zip(st.columns(len(READ_OPTIONS)), READ_OPTIONS, strict=True):
@@ -69,6 +82,7 @@ def own_data(workspace: Workspace) -> None:
     def pasted() -> None:
         cells, st.session_state["pasted"] = st.session_state["pasted"], ""
         _open(workspace, Source("pasted cells", cells.encode()))
+        workspace.arrivals.append(partial(loading.resume, workspace))
 
     with st.container(horizontal=True):
         with st.popover("Paste cells", icon=":material/content_paste:"), st.form("paste", border=False, width=420):
@@ -83,9 +97,10 @@ def own_data(workspace: Workspace) -> None:
 
 def example_button(workspace: Workspace, example: Example, go_to: str | None = None) -> None:
     def load() -> None:
-        workspace.clear()
+        workspace.notes.clear()
         workspace.load(example.data, example.settings, f"{example.about} {example.credit}")
-        workspace.notes["go to"] = go_to
+        loading.resume(workspace)
+        workspace.notes["go to"] = "Data" if workspace.waiting else go_to
 
     with st.container(gap="xxsmall"):
         st.button(example.title, on_click=load, width="stretch", help=example.credit, wrap=True)
@@ -97,10 +112,10 @@ def examples(workspace: Workspace, go_to: str | None) -> None:
 
 
 def saved_settings(workspace: Workspace) -> None:
-    def apply(source: Source) -> None:
-        if workspace.data and isinstance(source.content, bytes):
-            settings, messages = Saved.read(source.content).fitted_to(workspace.data, workspace.settings)
-            workspace.load(workspace.data, settings, workspace.credit)
-            workspace.messages += messages
+    help = "One saved from the Report page. It can come before or after its data."
+    uploader(workspace, "Load a settings file", "settings", partial(loading.load, workspace), help)
 
-    uploader(workspace, "Load a settings file", "settings", apply, "One saved from the Report page.")
+
+def save_button(workspace: Workspace, small: bool) -> None:
+    make = partial(saved_choices, workspace)
+    drawing.download("Save the settings", make, "predcheck_settings.json", "save-settings", small)

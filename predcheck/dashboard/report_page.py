@@ -9,10 +9,8 @@ from predcheck.analysis.core import Analysis
 from predcheck.dashboard import browsers, controls, downloads, drawing, opening
 from predcheck.dashboard.results_page import view_or_guidance
 from predcheck.dashboard.workspace import Workspace
-from predcheck.options import settings_file
 from predcheck.reports import FORMATS, build_report, reproduce
 from predcheck.sections.view import View
-from predcheck.tables import Table
 
 
 def _written(analysis: Analysis, extension: str, progress: Progress | None) -> bytes:
@@ -49,13 +47,14 @@ def show() -> None:
     drawing.say("Take the whole analysis away as one file.", "lead")
     _report(workspace, view)
     drawing.say("Repeat this analysis", "heading")
-    drawing.say("The same data and settings give the same numbers. The settings file holds every choice, and no rows.")
-    save = partial(settings_file.save, view.analysis.settings, view.analysis.data)
-    drawing.download("Save the settings", save, "predcheck_settings.json", "save-settings", small=False)
+    said = "The same data and settings give the same numbers. The settings file holds every choice, and no rows."
+    if fitted := view.analysis.data.first.fitted:
+        said += f" Loaded with {fitted.data.first.name}, it fits the model again."
+    drawing.say(said)
+    opening.save_button(workspace, small=False)
     with st.expander("Load saved settings"):
         opening.saved_settings(workspace)
     with st.expander("As a command, or in Python"):
-        if isinstance(view.analysis.data.first.content, Table):
-            drawing.say("First download the table with its predictions from “Fit a model”. In Python, it is `data`.")
-        st.code(reproduce.command_line(view.analysis), language=None, wrap_lines=True)
+        for command in reproduce.commands(view.analysis):
+            st.code(command, language=None, wrap_lines=True)
         st.code(reproduce.python_call(view.analysis), language="python", wrap_lines=True)

@@ -17,7 +17,8 @@ from predcheck.proposal.questions import Answer, Question
 from predcheck.proposal.revising import OF_THE_OUTCOME, ROLES, as_before, revised, trait_in_view, with_trait_options
 from predcheck.samples import Focus
 from predcheck.samples.sources import Data, Source
-from predcheck.sections.blocks import Block
+from predcheck.saved.waiting import Waiting
+from predcheck.sections.blocks import Block, Text
 from predcheck.sections.declaration import Section
 from predcheck.sections.view import View
 from predcheck.tables import Table
@@ -35,6 +36,10 @@ class Workspace:
         self.clear()
 
     def clear(self) -> None:
+        self.waiting: Waiting | None = None
+        self._forget_data()
+
+    def _forget_data(self) -> None:
         self.jobs.restart()
         self.edition = secrets.token_hex(8)
         """New whenever the data go or are replaced."""
@@ -56,7 +61,7 @@ class Workspace:
         """What a page keeps between visits."""
         self.latest: dict[str, Any] = {}
         """Results that a page keeps, and can compute again."""
-        self.messages: list[str | InputError] = []
+        self.messages: list[Text | InputError] = []
         """To be shown once."""
         self._analysis: Analysis | None = None
         self._pages: OrderedDict[Any, list[Block]] = OrderedDict()
@@ -78,7 +83,7 @@ class Workspace:
 
     def load(self, data: Data, settings: Settings, credit: str = "") -> None:
         notes = self.notes
-        self.clear()
+        self._forget_data()
         self.data, self.settings, self.credit, self.notes = data, settings, credit, notes
         self.chosen = {option.name for option, _ in settings.changed()} | set(ROLES)
         self._has_named_predictions = True
@@ -87,7 +92,7 @@ class Workspace:
         """Read a file and propose how to use it. If it is refused, what was loaded stays loaded."""
         data, reading = Data(source), reading or Settings()
         proposal = propose(data.load(reading).table, reading)
-        self.clear()
+        self._forget_data()
         self.data, self.settings = data, proposal.settings
         self.question, self.offers = proposal.question, proposal.offers
 
@@ -110,6 +115,8 @@ class Workspace:
 
     def view(self) -> View:
         """Raises `InputError` while the settings do not fit the data, or a question is open."""
+        if self.waiting:
+            raise InputError("The settings that you loaded do not fit these data yet.")
         if self.question:
             raise InputError(self.question.text)
         analysis = self._analysis_for(self.settings)

@@ -76,16 +76,12 @@ def fit(
     options, such as `outcome`, `time`, `weight`, `count`, `by` and `seed`, are those of `evaluate`.
     """
     from metrics import InputError
-    from predcheck.fitting.procedure import fit_table
-    from predcheck.fitting.recipe import Recipe, model_name
-    from predcheck.options.conversion import with_options
-    from predcheck.options.settings import Settings
+    from predcheck.fitting.procedure import fit_data
+    from predcheck.options.recipe import Plan
     from predcheck.samples.sources import Data
 
-    settings = with_options(Settings(), options)
+    own = {"categories": categories, "ridge": ridge, "holdout": holdout, "folds": folds, "train": train}
+    plan = Plan.of(options | own | {"predictors": predictors})
     if unknown := [name for name in options if name not in SHARED_OPTIONS]:
         raise InputError(f"Fitting has no option '{unknown[0]}'. Use it when evaluating the predictions.")
-    models = predictors if isinstance(predictors, Mapping) else {model_name(0, 1): predictors}
-    recipe = Recipe.of(models, categories, ridge, holdout, folds, train)
-    sources = Data.of(data, join, only)
-    return fit_table(sources.load(settings).table, settings, recipe)
+    return fit_data(Data.of(data, join, only), plan)

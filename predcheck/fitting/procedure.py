@@ -9,14 +9,15 @@ from metrics import COMPETING, EVENT, Design, InputError, Ints, Mask, Progress
 from predcheck.fitting.families import CoxFamily, Family, LinearFamily, LogisticFamily
 from predcheck.fitting.model import Model, learn
 from predcheck.fitting.predictors import Predictor, read_predictor
-from predcheck.fitting.recipe import Recipe
 from predcheck.fitting.result import Fit
 from predcheck.fitting.splits import Split, split_rows
 from predcheck.options import conversion
+from predcheck.options.recipe import USUAL_HOLDOUT, Plan, Recipe
 from predcheck.options.settings import Settings
 from predcheck.samples import outcomes
 from predcheck.samples.columns import Columns
 from predcheck.samples.design import read_design, recurring_ids
+from predcheck.samples.sources import Data
 from predcheck.tables import Table
 from predcheck.text.messages import naming
 from predcheck.text.wording import count, quoted
@@ -102,13 +103,18 @@ def _leakage(columns: Columns, split: Split, known: Mask) -> Iterator[str]:
             )
 
 
-def _leave_out_unseen(columns: Columns, predictor: Predictor, rounds: Sequence[tuple[Ints, Ints]]) -> None:
-    """`rounds` has each fit's training rows, and the rows that it is to predict."""
+def _leave_out_unseen(columns: Columns, predictor: Predictor, rounds: Sequence[tuple[Ints, Ints]]) -> dict[str, str]:
+    """`rounds` has each fit's training rows, and the rows that it is to predict.
+
+    Gives the reason, with a wording for reports: a category so rare could single someone out.
+    """
     unseen = np.zeros(len(columns.table), dtype=bool)
     for training, targets in rounds:
         unseen[targets] |= ~np.isin(predictor.values[targets], predictor.values[training])
     labels = quoted(predictor.levels[code] for code in np.unique(predictor.values[unseen & columns.usable]))
-    columns.leave_out(unseen, f"no training row has {labels} in '{predictor.name}'", predictor.name)
+    reason = f"no training row has {labels} in '{predictor.name}'"
+    columns.leave_out(unseen, reason, predictor.name)
+    return {reason: f"a category of '{predictor.name}' that no training row has"}
 
 
 def _reasons(*read: Columns) -> str:
@@ -116,7 +122,13 @@ def _reasons(*read: Columns) -> str:
 
 
 @np.errstate(all="ignore")
-def fit_table(table: Table, settings: Settings, recipe: Recipe, progress: Progress = lambda _: None) -> Fit:
+def fit_data(data: Data, plan: Plan, progress: Progress = lambda _: None) -> Fit:
+    settings, recipe = plan.settings, plan.recipe
+    if not recipe.models or not all(names for _, names in recipe.models):
+        raise InputError(naming("Name each model's predictors with {predictors}."))
+    if not (settings.split or recipe.folds or recipe.holdout):
+        recipe = replace(recipe, holdout=USUAL_HOLDOUT)
+    table = data.load(settings).table
     if not (outcome := settings.outcome):
         raise InputError(naming("Name the column to predict with {outcome}."))
     if len(settings.horizon) > 1:
@@ -135,8 +147,9 @@ def fit_table(table: Table, settings: Settings, recipe: Recipe, progress: Progre
 
     rounds = [(known & (split.part != number), split.part == number) for number in folds]
     tasks = [(rows[training], rows[targets]) for training, targets in rounds] or [(rows[known & split.training], rows)]
+    general_reasons: dict[str, str] = {}
     for predictor in dict.fromkeys(each for model in models for each in model if each.levels):
-        _leave_out_unseen(columns, predictor, tasks)
+        general_reasons |= _leave_out_unseen(columns, predictor, tasks)
     usable = columns.usable[rows]
     constants: list[list[str]] = []
 
@@ -166,4 +179,4 @@ def fit_table(table: Table, settings: Settings, recipe: Recipe, progress: Progre
     if constant := dict.fromkeys(name for names in constants for name in names):
         where = " of one fit or more" if rounds else ""
         doubts.append(f"The same in every training row{where}, and so of no use there: {quoted(constant)}.")
-    return Fit(columns, recipe, split, fitted, own, tested, outcome_columns.left_out, doubts)
+    return Fit(data, columns, recipe, split, fitted, own, tested, outcome_columns.left_out, general_reasons, doubts)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,15 @@ from metrics import Floats
 from predcheck.analysis import results
 from predcheck.analysis.core import Analysis
 from predcheck.api.evaluation import Evaluation
+from predcheck.api.output_files import OutputFiles
+from predcheck.fitting import account
 from predcheck.fitting.model import Model
-from predcheck.fitting.recipe import Recipe
 from predcheck.fitting.splits import TEST, TRAIN, Split
 from predcheck.options.declaration import Stage
+from predcheck.options.recipe import Plan, Recipe
 from predcheck.options.settings import OPTIONS, Settings
 from predcheck.samples.columns import Columns, LeftOut
-from predcheck.samples.sources import Data, Source
+from predcheck.samples.sources import Data, Fitted, Source
 from predcheck.samples.study import names_in
 from predcheck.tables import Table
 from predcheck.tables.names import name_key
@@ -42,6 +45,7 @@ def _free_names(wanted: Iterable[str], table: Table) -> Iterator[str]:
 
 @dataclass(eq=False)
 class Fit:
+    _data: Data
     _columns: Columns
     recipe: Recipe
     split: Split
@@ -51,12 +55,14 @@ class Fit:
     _tested: Floats
     """The same or, under cross-validation, those from the other folds."""
     _untested: list[LeftOut]
+    _general_reasons: dict[str, str]
     doubts: list[str]
 
     def __post_init__(self) -> None:
         wanted = [*(name for name, _ in self.recipe.models), "fold" if self.recipe.folds else "part", "not_predicted"]
         *names, self._part, self._reason = _free_names(wanted, self._columns.table)
         self.fitted = dict(zip(names, self._models, strict=True))
+        self.plan = Plan(self._columns.settings, self.recipe)
         self.family = self.split.outcomes
         self._is_divided = len(self.family.rows) > len(self._columns.table)
 
@@ -101,9 +107,22 @@ class Fit:
         )
 
     @cached_property
+    def description(self) -> str:
+        return account.what_was_fitted(self.plan, self.split, self._columns.table, self.analysis.study.event)
+
+    @cached_property
+    def source(self) -> Source:
+        """The table of predictions, which knows how it was made."""
+        told = " ".join([self.description, *account.model_sentences(self.fitted, self.split), *self.doubts])
+        reasons = {each.reason: self._general_reasons.get(each.reason, each.reason) for each in self._columns.left_out}
+        fitted = Fitted(self._data, self.plan, self.settings, told, self._reason, reasons)
+        return Source(f"{PurePath(self._data.first.name).stem}_predictions", self.table, fitted)
+
+    @cached_property
     def evaluation(self) -> Evaluation:
         """Every metric, figure and report, for the test rows unless another part is asked for."""
-        return Evaluation(Analysis(Data(Source(self.table.name, self.table)), self.settings))
+        files = OutputFiles(self._data.paths)
+        return Evaluation(Analysis(Data(self.source), self.settings), files=files)
 
     @cached_property
     def analysis(self) -> Analysis:

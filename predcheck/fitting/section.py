@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from metrics import Progress
+from predcheck.fitting.account import predictor_names
 from predcheck.fitting.result import Fit
 from predcheck.sections.blocks import Block, Grid, Term, Text
 from predcheck.sections.summary import training_and_test
@@ -43,33 +44,11 @@ def _answer(view: View) -> Iterator[Text]:
 
 
 def _what_was_fitted(fit: Fit) -> str:
-    settings, event = fit.settings, fit.analysis.study.event
-    target = f"'{settings.outcome}'" + (f" = '{event}'" if event else "")
-    if settings.kind == "survival":
-        horizon = settings.for_model("horizon", 0)
-        meaning = (
-            f"risks by time {horizon:g}" if horizon else "log hazard ratios, which only rank; risks need a horizon"
-        )
-        target = f"the time to {target}. Predictions are {meaning}"
-    penalty = "Unpenalised" if fit.recipe.penalty == 0 else "Ridge"
-    family = fit.family.name if settings.kind == "survival" else fit.family.name.lower()
-    sentences = [f"{penalty} {family} regression of {target}."]
-    for column in filter(None, (settings.trait, settings.repeat)):
-        labels = fit.table.labels(column, settings.missing)
-        sentences.append(f"It is for '{labels.names[labels.codes.max()]}' in '{column}'.")
-    if settings.count:
-        sentences.append(f"Each row stands for as many individuals as '{settings.count}' says.")
-    if settings.weight:
-        sentences.append(f"The fit and its results are weighted by '{settings.weight}'.")
-    sentences.append(fit.split.description)
-    if fit.recipe.penalty is None:
-        sentences.append("The penalty is tuned by cross-validation within the training rows.")
-    if settings.by:
-        groups = wording.quoted(settings.by)
-        sentences.append(
-            f"One model serves all groups of {groups}; evaluating its predictions gives each one's results."
-        )
-    return " ".join(sentences)
+    if not fit.settings.by:
+        return fit.description
+    groups = wording.quoted(fit.settings.by)
+    shared = f"One model serves all groups of {groups}; evaluating its predictions gives each one's results."
+    return f"{fit.description} {shared}"
 
 
 def _models(fit: Fit) -> Grid:
@@ -77,9 +56,7 @@ def _models(fit: Fit) -> Grid:
     header: list[str | Term] = ["Model", _FREEDOM, _PENALTY, "Predictors"]
     rows = []
     for name, model in fit.fitted.items():
-        names = wording.listing(
-            (f"{p.name} (categories)" if p.levels else p.name for p in model.coding.predictors), most=30
-        )
+        names = wording.listing(predictor_names(model), most=30)
         rows.append([name, wording.number(model.freedom, int(penalised)), wording.number(model.penalty), names])
     if not penalised:
         for row in (header, *rows):

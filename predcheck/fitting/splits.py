@@ -6,7 +6,7 @@ import numpy as np
 
 from metrics import InputError, Ints, Mask
 from predcheck.fitting.families import Family
-from predcheck.fitting.recipe import USUAL_HOLDOUT, Recipe
+from predcheck.options.recipe import USUAL_HOLDOUT, Recipe
 from predcheck.samples.columns import Columns
 from predcheck.samples.strata import training_parts
 from predcheck.text.messages import naming

@@ -1,52 +1,66 @@
-"""Settings saved as JSON, with a digest of the data that they were made for."""
+"""The settings file: every choice as JSON, with a digest of the data that they were made for."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from metrics import InputError
 from predcheck.options.conversion import with_options
-from predcheck.options.declaration import Stage
-from predcheck.options.settings import OPTIONS, PER_MODEL, Settings
-from predcheck.samples.sources import Data
-from predcheck.tables import Table
-from predcheck.tables.filtering import split_filter
-from predcheck.text.messages import Message, Named
+from predcheck.options.recipe import Plan
+from predcheck.options.settings import OPTIONS, Settings
 
 FORMAT, VERSION = "predcheck settings", 2
-_OTHER_DATA = "These settings were saved with other data."
-_GOES_WITH = {
-    "outcome": (
-        "kind",
-        "event",
-        "censored",
-        "competing",
-        "time",
-        "entry",
-        "time_unit",
-        "horizon",
-        "classes",
-        "ordered",
-        "outcome_cut",
-    ),
-    "prediction": (*PER_MODEL, "liability_thresholds"),
-}
 
 
-def save(settings: Settings, data: Data) -> str:
-    document = {
-        "format": FORMAT,
-        "version": VERSION,
-        "data_digest": data.digest(settings),
-        "settings": {name: getattr(settings, name) for name in OPTIONS} | settings.as_written(),
-    }
-    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+@dataclass(frozen=True)
+class Files:
+    """Which files the settings were saved with."""
+
+    tables: int = 1
+    has_list: bool = False
+    """Of the IDs to keep."""
+
+
+@dataclass(frozen=True)
+class SavedFit:
+    """The fit that made the predictions."""
+
+    plan: Plan
+    evaluated: Settings
+    """What it gave for evaluating them, before the user changed anything."""
+    digest: str
+    files: Files
 
 
 @dataclass(frozen=True)
 class Saved:
     settings: Settings
     digest: str
+    files: Files = field(default_factory=Files)
+    fit: SavedFit | None = None
+    draft: Plan | None = None
+    """The form of the Fit tab, which may be incomplete."""
+
+    def written(self) -> str:
+        document: dict[str, Any] = {
+            "format": FORMAT,
+            "version": VERSION,
+            "data_digest": self.digest,
+            "files": self.files.tables,
+            "list_of_ids": self.files.has_list,
+            "settings": {name: getattr(self.settings, name) for name in OPTIONS} | self.settings.as_written(),
+        }
+        if fit := self.fit:
+            document["fit"] = {
+                "data_digest": fit.digest,
+                "files": fit.files.tables,
+                "list_of_ids": fit.files.has_list,
+                "options": fit.plan.as_written(),
+                "evaluated_with": fit.evaluated.as_written(),
+            }
+        if self.draft:
+            document["draft"] = self.draft.as_written()
+        return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
 
     @classmethod
     def read(cls, content: bytes) -> "Saved":
@@ -58,48 +72,30 @@ class Saved:
             raise InputError("This is not a settings file of predcheck. Save one from the Report page.")
         if document.get("version") not in (1, VERSION):
             raise InputError("This settings file comes from a newer predcheck. Upgrade to open it.")
-        if not isinstance(document.get("settings"), dict):
-            raise InputError("This settings file is damaged: it holds no settings. Save it again.")
-        return cls(with_options(Settings(), document["settings"]), str(document.get("data_digest")))
-
-    def fitted_to(self, data: Data, current: Settings) -> tuple[Settings, list[str]]:
-        """The settings that fit these data, and what the user must be told. Where one does not, `current` stands."""
-        settings, dropped = self.settings, []
-        try:
-            if data.digest(settings) == self.digest:
-                return settings, []
-        except InputError:
-            dropped = [
-                option.name for option, _ in settings.changed() if option.stage is Stage.READING and not option.repeats
-            ]
-            dropped = [name for name in dropped if name != "on"]
-            settings = with_options(settings, dict.fromkeys(dropped))
-        if data.second is None and settings.on:
-            settings, dropped = replace(settings, on=()), [*dropped, "on"]
-        files = data.tables(settings)
-        where = tuple(text for text in settings.where if any(file.has(split_filter(text)[0]) for file in files))
-        settings, dropped = replace(settings, where=where), dropped if where == settings.where else [*dropped, "where"]
-        changes = without_absent_columns(settings, data.load(settings).table)
-        dropped += [name for name in changes if name not in (*PER_MODEL, "by_trait")]
-        unused = Message(*[part for name in dropped for part in (", ", Named(name))][1:])
-        lost = [name for name, value in changes.items() if not value and name in OPTIONS and OPTIONS[name].is_column]
-        kept = {name for gone in lost for name in (gone, *_GOES_WITH.get(gone, ()))}
-        fitted = replace(settings, **changes | {name: getattr(current, name) for name in kept})
-        return fitted, [
-            _OTHER_DATA
-            + (" Not applied, or only in part: " + unused + "." if dropped else " All of them were applied.")
-        ]
+        settings = with_options(Settings(), _part(document, "settings"))
+        return cls(
+            settings,
+            str(document.get("data_digest")),
+            _files(document, settings),
+            _read_fit(_part(document, "fit")) if "fit" in document else None,
+            Plan.of(_part(document, "draft")) if "draft" in document else None,
+        )
 
 
-def without_absent_columns(settings: Settings, table: Table) -> dict[str, Any]:
-    def is_there(name: str) -> bool:
-        return table.has(name) or all(table.has(part) for part in name.split(","))
+def _part(document: dict[str, Any], key: str) -> dict[str, Any]:
+    if not isinstance(part := document.get(key), dict):
+        raise InputError(f"This settings file is damaged: '{key}' cannot be read. Save it again.")
+    return part
 
-    changes: dict[str, Any] = {}
-    for option, value in settings.changed():
-        if option.is_column and not all(map(is_there, value if option.repeats else [value])):
-            changes[option.name] = tuple(filter(is_there, value)) if option.repeats else None
-    if "prediction" in changes:
-        kept = settings.for_predictions(changes["prediction"])
-        changes |= {name: getattr(kept, name) for name in (*PER_MODEL, "by_trait")}
-    return changes
+
+def _files(document: dict[str, Any], settings: Settings) -> Files:
+    """Version 1 does not count them."""
+    tables = document.get("files")
+    return Files(
+        max(tables if isinstance(tables, int) else 1, 2 if settings.on else 1), bool(document.get("list_of_ids"))
+    )
+
+
+def _read_fit(document: dict[str, Any]) -> SavedFit:
+    plan, evaluated = Plan.of(_part(document, "options")), with_options(Settings(), _part(document, "evaluated_with"))
+    return SavedFit(plan, evaluated, str(document.get("data_digest")), _files(document, plan.settings))

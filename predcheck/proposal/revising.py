@@ -7,8 +7,8 @@ from typing import Any
 from predcheck.options.conversion import with_options
 from predcheck.options.declaration import KINDS, Stage
 from predcheck.options.settings import OPTIONS, Settings
-from predcheck.options.settings_file import without_absent_columns
 from predcheck.proposal import Proposal, propose, with_models_of
+from predcheck.proposal.absent import without_absent_columns
 from predcheck.proposal.layout import TRAIT
 from predcheck.proposal.words import words_of
 from predcheck.tables import Table

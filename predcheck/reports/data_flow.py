@@ -6,25 +6,41 @@ from predcheck.analysis import notes
 from predcheck.analysis.core import Analysis
 from predcheck.analysis.privacy import is_too_few, shown_settings
 from predcheck.analysis.subject import Subject
+from predcheck.options.settings import Settings
 from predcheck.reports.chapters import place_of
 from predcheck.samples import Focus
+from predcheck.samples.sources import Data
 from predcheck.sections.blocks import Block, Grid, Text, frame
 from predcheck.text import wording
 
 
+def _reading(data: Data, settings: Settings, shown: Settings) -> Iterator[tuple[str, float]]:
+    """`shown` are the settings as the report may name them."""
+    for source, table in zip(data.sources, data.tables(settings), strict=True):
+        if not source.fitted:
+            yield f"Rows read from {table.name}", len(table)
+    loaded, narrowing = data.load(settings), []
+    if loaded.joined:
+        narrowing.append("joining the files")
+        if settings.on:
+            for status, ids in loaded.joined.account()["status"].value_counts(sort=False).items():
+                yield f"IDs {status}", int(ids)
+    if settings.where:
+        narrowing.append(f"keeping only {wording.listing(shown.where)}")
+    if data.only:
+        narrowing.append(f"keeping only the IDs in {data.only.name}")
+    if narrowing:
+        yield f"Rows after {' and '.join(narrowing)}", len(loaded.table)
+
+
 def _steps(analysis: Analysis) -> Iterator[tuple[str, float]]:
-    study, settings = analysis.study, shown_settings(analysis)
-    for table in analysis.data.tables(settings):
-        yield f"Rows read from {table.name}", len(table)
-    joined = study.loaded.joined
-    if joined and settings.on:
-        for status, ids in joined.account()["status"].value_counts(sort=False).items():
-            yield f"IDs {status}", int(ids)
-    narrowing = [joined and "joining the files", settings.where and f"keeping only {wording.listing(settings.where)}"]
-    if analysis.data.only:
-        narrowing.append(f"keeping only the IDs in {analysis.data.only.name}")
-    if any(narrowing):
-        yield f"Rows after {' and '.join(each for each in narrowing if each)}", len(study.table)
+    study, data = analysis.study, analysis.data
+    if fitted := data.first.fitted:
+        settings = fitted.plan.settings
+        yield from _reading(fitted.data, settings, shown_settings(analysis, settings))
+        if (rows := len(data.tables(analysis.settings)[0])) != len(fitted.data.load(settings).table):
+            yield "Rows after dividing their counts between the parts", rows
+    yield from _reading(data, analysis.settings, shown_settings(analysis))
     for each in study.left_out:
         yield f"Rows left out: {each.reason}", len(each.rows)
     yield "Rows analysed", len(study.used)
@@ -50,6 +66,8 @@ def _sizes(analysis: Analysis) -> Iterator[tuple[str, float]]:
 def data_flow(analysis: Analysis) -> Iterator[Block]:
     study = analysis.study
     yield Text(notes.reading_sentence(analysis))
+    if fitted := analysis.data.first.fitted:
+        yield Text(fitted.account)
     steps = [*_steps(analysis), *_sizes(analysis)]
     rows = [[step, wording.whole(size)] for step, size in steps]
     yield Grid("data_flow", "Flow of data", ["Step", "Number"], rows, frame(steps, ["step", "number"]))

@@ -71,6 +71,8 @@ class Methods:
         self.references: list[str] = []
         parts = ([*self._outcome(), *self._rows()], [*self._measures(), *self._decisions()], self._uncertainty())
         self.paragraphs = [" ".join(sentences) for sentences in parts]
+        if fitted := analysis.data.first.fitted:
+            self.paragraphs.insert(0, f"The predictions were made with {software()}. {fitted.account}")
 
     def _cite(self, reference: str) -> str:
         sources = reference.split("; ") if reference else []

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from predcheck.analysis.core import Analysis
-from predcheck.analysis.privacy import privacy_sentence, shown_settings
+from predcheck.analysis.privacy import privacy_sentence
 from predcheck.reports import checklists
 from predcheck.reports.chapters import Chapter, result_chapters, strata
 from predcheck.reports.data_flow import data_flow
 from predcheck.reports.methods import Methods, software
 from predcheck.reports.pictures import Pictures
 from predcheck.reports.progress import Stages
-from predcheck.reports.reproduce import command_line, python_call
+from predcheck.reports.reproduce import commands, python_call
 from predcheck.reports.tooltips import glossary
 from predcheck.sections.blocks import Block, Download, Figure, Grid, Text, flattened
 from predcheck.text import wording
@@ -30,12 +30,14 @@ def figure_width(figure: Figure, is_paired: bool) -> float:
 
 
 def _repeating(analysis: Analysis) -> Iterator[Block]:
-    settings = shown_settings(analysis)
-    yield Text(f"In the folder that holds the data, with {software()}, this command gives the same numbers:")
-    yield Text(command_line(analysis, settings), "formula")
+    fitted = analysis.data.first.fitted
+    these = "these commands fit the model again and give" if fitted else "this command gives"
+    yield Text(f"In the folder that holds the data, with {software()}, {these} the same numbers:")
+    yield from (Text(command, "formula") for command in commands(analysis, is_shared=True))
     yield Text("So does this in Python:")
-    yield Text(python_call(analysis, settings), "formula")
-    yield Text(f"Digest of the data, as in a settings file: {analysis.data.digest(analysis.settings)}", "aside")
+    yield Text(python_call(analysis, is_shared=True), "formula")
+    digest = fitted.data.digest(fitted.plan.settings) if fitted else analysis.data.digest(analysis.settings)
+    yield Text(f"Digest of the data, as in a settings file: {digest}", "aside")
 
 
 class Outline:

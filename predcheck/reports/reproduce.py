@@ -2,14 +2,17 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from predcheck.analysis.core import Analysis
+from predcheck.analysis.privacy import shown_settings
 from predcheck.options.declaration import AUTOMATIC
-from predcheck.options.settings import OPTIONS, Settings
-from predcheck.samples.sources import Source
+from predcheck.options.recipe import Plan, model_name
+from predcheck.options.settings import Settings
+from predcheck.samples.sources import Data, Source
 from predcheck.tables import Table
+from predcheck.text.messages import flag_of
 
 _BARE = re.compile(r"[A-Za-z0-9_./=+-]+")
 _LIVE_IN_DOUBLE_QUOTES = re.compile(r'[$`"!\\“”„]')
@@ -22,35 +25,80 @@ def _quoted(word: str) -> str:
     return shlex.quote(word) if _LIVE_IN_DOUBLE_QUOTES.search(word) else f'"{word}"'
 
 
-def _file_word(source: Source) -> str:
-    name = f"{source.name}.csv" if isinstance(source.content, Table) else source.name
-    return _quoted(f"./{name}" if name.startswith("-") else name)
+def _path_word(path: str) -> str:
+    return _quoted(f"./{path}" if path.startswith("-") else path)
 
 
-def option_words(settings: Settings) -> Iterator[str]:
-    for name, chosen in settings.as_written().items():
-        option = OPTIONS[name]
+def _file_name(source: Source) -> str:
+    return f"{source.name}.csv" if isinstance(source.content, Table) else source.name
+
+
+def _further_files(data: Data) -> list[str]:
+    words = [f"--join {_path_word(_file_name(source))}" for source in data.others]
+    return [*words, f"--only {_path_word(_file_name(data.only))}"] if data.only else words
+
+
+def _option_words(options: Mapping[str, Any]) -> Iterator[str]:
+    for name, chosen in options.items():
+        flag = flag_of(name)
         for value in chosen if isinstance(chosen, list) else [chosen]:
             if value is True:
-                yield option.flag
+                yield flag
                 continue
             text = AUTOMATIC if value is None else str(value)
             # On its own, a value that starts with a hyphen would be read as another option.
-            yield _quoted(f"{option.flag}={text}") if text.startswith("-") else f"{option.flag} {_quoted(text)}"
+            yield _quoted(f"{flag}={text}") if text.startswith("-") else f"{flag} {_quoted(text)}"
 
 
-def command_line(analysis: Analysis, settings: Settings | None = None) -> str:
-    """With `settings`, those are written in place of the analysis's own."""
-    data = analysis.data
-    files = [f"--join {_file_word(source)}" for source in data.others]
-    if data.only:
-        files.append(f"--only {_file_word(data.only)}")
-    return " ".join(
-        ["predcheck evaluate", _file_word(data.first), *files, *option_words(settings or analysis.settings)]
-    )
+def option_words(settings: Settings) -> Iterator[str]:
+    return _option_words(settings.as_written())
+
+
+def _column_list(names: Sequence[str]) -> str:
+    """As `--predictors` reads it."""
+    return ",".join('"' + name.replace('"', '""') + '"' if re.search('[,="]', name) else name for name in names)
+
+
+def _fit_options(plan: Plan) -> dict[str, Any]:
+    """The seed is given even if it is the default, since the split depends on it."""
+    return plan.as_written() | {"seed": plan.settings.seed}
+
+
+def _fit_command(data: Data, plan: Plan, output: str) -> str:
+    options, models = _fit_options(plan), plan.recipe.models
+    options["predictors"] = [
+        _column_list(columns) if name == model_name(index, len(models)) else f"{name}={_column_list(columns)}"
+        for index, (name, columns) in enumerate(models)
+    ]
+    if plan.recipe.categories:
+        options["categories"] = _column_list(plan.recipe.categories)
+    files = [_path_word(_file_name(data.first)), *_further_files(data)]
+    return " ".join(["predcheck fit", *files, *_option_words(options), "--output", _path_word(output)])
+
+
+def evaluate_command(path: str, settings: Settings, further: Sequence[str] = ()) -> str:
+    return " ".join(["predcheck evaluate", _path_word(path), *further, *option_words(settings)])
+
+
+def _choices(analysis: Analysis, is_shared: bool) -> tuple[Settings, Plan | None]:
+    plan = fitted.plan if (fitted := analysis.data.first.fitted) else None
+    if not is_shared:
+        return analysis.settings, plan
+    return shown_settings(analysis), plan and Plan(shown_settings(analysis, plan.settings), plan.recipe)
+
+
+def commands(analysis: Analysis, is_shared: bool = False) -> list[str]:
+    """Two, if the predictions were fitted here. Those that are shared name no ID that a report withholds."""
+    data, (settings, plan) = analysis.data, _choices(analysis, is_shared)
+    evaluating = evaluate_command(_file_name(data.first), settings, _further_files(data))
+    if plan and data.first.fitted:
+        return [_fit_command(data.first.fitted.data, plan, _file_name(data.first)), evaluating]
+    return [evaluating]
 
 
 def _file_argument(source: Source, variable: str) -> str:
+    if source.fitted:
+        return "fitted.predictions"
     return variable if isinstance(source.content, Table) else repr(source.name)
 
 
@@ -60,13 +108,20 @@ def _literal(value: Any) -> str:
     return repr(value)
 
 
-def python_call(analysis: Analysis, settings: Settings | None = None) -> str:
-    data = analysis.data
+def _arguments(data: Data, options: Mapping[str, Any]) -> str:
     arguments = [_file_argument(data.first, "data")]
     if others := [_file_argument(source, source.name.replace(" ", "_")) for source in data.others]:
         arguments.append(f"join={others[0]}" if len(others) == 1 else f"join=[{', '.join(others)}]")
     if data.only:
         arguments.append(f"only={_file_argument(data.only, 'listed_ids')}")
-    arguments += [f"{name}={_literal(value)}" for name, value in (settings or analysis.settings).as_written().items()]
-    listed = "".join(f"    {argument},\n" for argument in arguments)
-    return f"import predcheck\n\nanalysis = predcheck.evaluate(\n{listed})\nprint(analysis.results)"
+    arguments += [f"{name}={_literal(value)}" for name, value in options.items()]
+    return "".join(f"    {argument},\n" for argument in arguments)
+
+
+def python_call(analysis: Analysis, is_shared: bool = False) -> str:
+    data, (settings, plan) = analysis.data, _choices(analysis, is_shared)
+    lines = ["import predcheck", ""]
+    if plan and data.first.fitted:
+        lines.append(f"fitted = predcheck.fit(\n{_arguments(data.first.fitted.data, _fit_options(plan))})")
+    lines += [f"analysis = predcheck.evaluate(\n{_arguments(data, settings.as_written())})", "print(analysis.results)"]
+    return "\n".join(lines)

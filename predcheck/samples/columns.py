@@ -6,6 +6,7 @@ import numpy as np
 
 from metrics import Floats, InputError, Ints, Mask
 from predcheck.options.settings import Settings
+from predcheck.samples.sources import Fitted
 from predcheck.tables import Labels, Numbers, Table
 from predcheck.tables.numbers import MISSING_CODES
 from predcheck.text.messages import naming
@@ -28,8 +29,8 @@ class LeftOut:
 class Columns:
     """A row is left out once, for the first needed value that it lacks."""
 
-    def __init__(self, table: Table, settings: Settings) -> None:
-        self.table, self.settings = table, settings
+    def __init__(self, table: Table, settings: Settings, fitted: Fitted | None = None) -> None:
+        self.table, self.settings, self._fitted = table, settings, fitted
         self.usable = np.ones(len(table), dtype=bool)
         self.left_out: list[LeftOut] = []
         self.notes: list[str] = []
@@ -40,6 +41,12 @@ class Columns:
             self.left_out.append(LeftOut(reason, rows, self.table.name_rows(rows, column)))
 
     def _need(self, absent: Mask, column: str) -> None:
+        fitted = self._fitted
+        if fitted and fitted.reasons and column in fitted.evaluated.prediction:
+            codes, texts = self.table.column(fitted.reason_column).distinct_texts()
+            for code, text in enumerate(texts.to_pylist()):
+                if text in fitted.reasons:
+                    self.leave_out(absent & (codes == code), fitted.reasons[text], column)
         self.leave_out(absent, f"no value in '{self.table.resolve(column)}'", column)
 
     def refuse(self, wrong: Mask, column: str, values: Floats, cause: str) -> None:

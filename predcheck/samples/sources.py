@@ -1,7 +1,7 @@
 """The user's files, read and joined as the settings say."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from os import PathLike
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from metrics import InputError
+from predcheck.options.recipe import Plan
 from predcheck.options.settings import Settings
 from predcheck.tables import Codes, IdList, Joined, ReadOptions, Table, filter_rows, join_tables, read_table
 from predcheck.tables.table import split_code
@@ -19,9 +20,24 @@ READ_OPTIONS = ("separator", "decimal", "header_row", "sheet", "encoding")
 
 
 @dataclass(frozen=True, eq=False)
+class Fitted:
+    """How a table of predictions was made here from the user's own."""
+
+    data: "Data"
+    plan: Plan
+    evaluated: Settings
+    """What the fit gave for evaluating them."""
+    account: str
+    reason_column: str
+    reasons: Mapping[str, str]
+    """Why a row has no prediction: as that column has it, and in words that name no value of a row."""
+
+
+@dataclass(frozen=True, eq=False)
 class Source:
     name: str
     content: bytes | Path | Table
+    fitted: Fitted | None = None
 
     @classmethod
     def of(cls, source: Any, name: str = "data") -> "Source":
@@ -40,6 +56,7 @@ class Loaded:
     table: Table
     joined: Joined | None = None
     listed: IdList | None = None
+    fitted: Fitted | None = None
 
     @cached_property
     def candidates(self) -> Table:
@@ -56,14 +73,16 @@ def _read(source: Source, options: ReadOptions, is_second: bool) -> Table:
     return content if isinstance(content, Table) else read_table(content, source.name, options, second_file=is_second)
 
 
-def _combine(tables: tuple[Table, ...], on: tuple[str, ...], where: tuple[str, ...], codes: Codes) -> Loaded:
+def _combine(
+    tables: tuple[Table, ...], on: tuple[str, ...], where: tuple[str, ...], codes: Codes, fitted: Fitted | None
+) -> Loaded:
     if len(tables) > 1:
         joined = join_tables(tables, on, where, codes)
-        loaded = Loaded(joined.table, joined)
+        loaded = Loaded(joined.table, joined, fitted=fitted)
     elif on:
         raise InputError(naming("{on} needs a second file. Give it with {join}."))
     else:
-        loaded = Loaded(filter_rows(tables[0], where, codes))
+        loaded = Loaded(filter_rows(tables[0], where, codes), fitted=fitted)
     for option in ("missing", "keep"):
         for column, _ in map(split_code, getattr(codes, option)):
             if column is not None and not loaded.table.has(column):
@@ -73,7 +92,7 @@ def _combine(tables: tuple[Table, ...], on: tuple[str, ...], where: tuple[str, .
 
 def _keep_listed(loaded: Loaded, listed: Table, id_column: str | None) -> Loaded:
     ids = IdList(listed, id_column or loaded.table.id_column)
-    return Loaded(ids.keep_in(loaded.table), loaded.joined, ids)
+    return Loaded(ids.keep_in(loaded.table), loaded.joined, ids, loaded.fitted)
 
 
 class Data:
@@ -107,6 +126,10 @@ class Data:
         sources = filter(None, (self.first, *self.others, self.only))
         return [source.content for source in sources if isinstance(source.content, Path)]
 
+    @property
+    def sources(self) -> list[Source]:
+        return [self.first, *self.others]
+
     def tables(self, settings: Settings) -> list[Table]:
         """Each file as read, before any join or filter."""
         own, other = (ReadOptions(*(getattr(settings, start + n) for n in READ_OPTIONS)) for start in ("", "join_"))
@@ -117,7 +140,7 @@ class Data:
 
     def load(self, settings: Settings) -> Loaded:
         codes = Codes(settings.missing, settings.keep, settings.date_order)
-        loaded = self._combine(tuple(self.tables(settings)), settings.on, settings.where, codes)
+        loaded = self._combine(tuple(self.tables(settings)), settings.on, settings.where, codes, self.first.fitted)
         listed = self._listed()
         return loaded if listed is None else self._keep_listed(loaded, listed, settings.id)
 

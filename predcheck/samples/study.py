@@ -70,7 +70,7 @@ class Study:
         self.is_ordered = settings.ordered or bool(settings.liability_thresholds)
         self.has_proportions = self.kind == "categorical" and not self.table.has(settings.outcome or "")
 
-        columns = Columns(self.table, settings)
+        columns = Columns(self.table, settings, loaded.fitted)
         samples = self._read_samples(columns)
         design = read_design(columns)
         named = {"trait": settings.trait, "split": settings.split, "repeat": settings.repeat}

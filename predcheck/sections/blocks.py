@@ -13,7 +13,7 @@ from predcheck.text.spreadsheet import Frame, as_frame
 class Text:
     text: str
     role: str = "plain"
-    """`lead` for the answer, `heading`, `doubt` for a caution, `refusal`, `aside` for small print, or `formula`."""
+    """`lead` for the answer, `heading`, `doubt` for a caution, `refusal`, `done`, small print `aside`, or `formula`."""
 
 
 class Term(str):

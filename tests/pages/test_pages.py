@@ -12,7 +12,7 @@ from predcheck.api.evaluation import Evaluation
 from predcheck.dashboard import browsers, server
 from predcheck.dashboard.navigation import PAGES, path_of
 from predcheck.examples import EXAMPLES
-from predcheck.options import settings_file
+from predcheck.saved.saving import save
 from predcheck.text import wording
 
 RISKS = b"id,died,risk\n" + b"".join(
@@ -89,12 +89,11 @@ def test_a_second_file_is_joined_on_its_ids(app):
     assert "25 of 25 rows are used" in shown
 
 
-def test_settings_for_other_columns_leave_a_working_setup(app):
+def test_settings_for_other_columns_can_be_discarded(app):
     example = EXAMPLES["breast_cancer"]
     upload(app, RISKS)
-    shown = upload(app, settings_file.save(example.settings, example.data).encode(), "s.json", "Load a settings")
-    assert "saved with other data" in shown
-    assert "Reading 'died' as yes or no" in shown
+    assert "do not fit" in upload(app, save(example.settings, example.data).encode(), "s.json", "Load a settings")
+    assert "Reading 'died' as yes or no" in text(press(app, "Discard these settings"))
 
 
 def test_a_refused_value_on_a_results_page_changes_nothing(app):

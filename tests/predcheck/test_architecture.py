@@ -44,6 +44,11 @@ def test_nothing_but_the_launcher_imports_the_dashboard_or_the_pages():
     assert {path.name for path in importers if path.parent.name != "dashboard"} == {"dashboard.py"}
 
 
+def test_options_know_nothing_of_data():
+    packages = {name.split(".")[1] for _, name in imports("predcheck/options") if name.startswith("predcheck.")}
+    assert packages == {"options", "text"}
+
+
 def test_pages_hold_no_statistics():
     assert all(name.startswith("predcheck.") for _, name in imports("pages"))
 

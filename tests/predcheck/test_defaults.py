@@ -108,7 +108,7 @@ def test_each_trait_has_its_own_options_in_python_in_files_and_on_the_command_li
     assert evaluation.results.query("metric == 'coincidence'").trait.tolist() == ["west"]
     evaluation.save_settings(tmp_path / "settings.json")
     assert predcheck.evaluate(cohort, settings=tmp_path / "settings.json").settings == evaluation.settings
-    output = command(cohort, *reproduce.command_line(evaluation.analysis).split()[3:])
+    output = command(cohort, *reproduce.commands(evaluation.analysis)[0].split()[3:])
     assert [row["value"] for row in output["results"]] == pytest.approx(evaluation.results.value.tolist())
     with pytest.raises(InputError, match="no such trait"):
         predcheck.evaluate(cohort, **HEIGHT, trait="centre", lower_is_better="suoth")

@@ -10,13 +10,13 @@ import predcheck
 from metrics.errors import InputError
 from predcheck.analysis.results import result_rows
 from predcheck.cli import main
-from predcheck.reports.reproduce import command_line, python_call
+from predcheck.reports.reproduce import commands, python_call
 
 AWKWARD = 'it\'s "$HOME" `x` 100%! 体重'
 
 
 def _assert_both_repeat(evaluation, capsys):
-    assert main([*shlex.split(command_line(evaluation.analysis))[1:], "--format=json"]) == 0
+    assert main([*shlex.split(commands(evaluation.analysis)[0])[1:], "--format=json"]) == 0
     assert json.loads(capsys.readouterr().out)["results"] == result_rows(evaluation.analysis)
     names = {}
     exec(python_call(evaluation.analysis), names)
@@ -43,7 +43,7 @@ def test_awkward_names_and_values_survive(rows, tmp_path, monkeypatch, capsys):
 def test_a_shell_reads_the_command_as_written(rows):
     rows = rows.rename(columns={"new": AWKWARD, "old": "it's (old) & more"})
     analysis = predcheck.evaluate(rows, outcome="died", prediction=[AWKWARD, "it's (old) & more"]).analysis
-    command = command_line(analysis)
+    (command,) = commands(analysis)
     words = subprocess.run(["sh", "-c", rf"printf '%s\n' {command}"], capture_output=True, encoding="utf-8").stdout
     assert words.splitlines()[-3::2] == list(analysis.settings.prediction)
     # Double quotes are the only kind that cmd.exe knows.
@@ -59,14 +59,11 @@ def test_saved_settings_repeat_the_analysis(rows, options, tmp_path):
     pd.testing.assert_frame_equal(again.results, first.results, check_exact=True)
 
 
-def test_settings_loaded_with_other_data_say_so_and_apply_what_fits(rows, tmp_path):
+def test_settings_loaded_with_other_data_say_so(rows, tmp_path):
     options = {"outcome": "died", "prediction": ["old", "new"], "threshold": [0.2, 0.4], "by": "centre", "resamples": 0}
     predcheck.evaluate(rows, **options).save_settings(saved := tmp_path / "settings.json")
     rows.loc[0, "new"] = 0.5
     assert "saved with other data. All of them were applied" in predcheck.evaluate(rows, settings=saved).notes[0]
-    fewer = predcheck.evaluate(rows.drop(columns=["old", "centre"]), settings=saved)
-    assert (fewer.settings.prediction, fewer.settings.threshold, fewer.settings.by) == (("new",), (0.4,), ())
-    assert "`prediction`, `by`" in fewer.notes[0]
 
 
 @pytest.mark.parametrize(

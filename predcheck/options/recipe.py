@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from metrics import InputError
+from predcheck.options.conversion import with_options
+from predcheck.options.settings import Settings
 from predcheck.text.messages import naming
 
 TUNED = "auto"
@@ -19,6 +21,8 @@ def model_name(index: int, models: int) -> str:
 
 
 def _names(columns: Any) -> tuple[str, ...]:
+    if columns is None:
+        return ()
     is_one = isinstance(columns, str) or not isinstance(columns, Iterable)
     return tuple(map(str, [columns] if is_one else columns))
 
@@ -46,8 +50,6 @@ class Recipe:
     def of(cls, models: Mapping[str, Any], categories: Any, ridge: Any, holdout: Any, folds: Any, train: Any) -> Self:
         """From values as a person writes them."""
         named = tuple((str(name).strip(), _names(columns)) for name, columns in models.items())
-        if not named or not all(columns for _, columns in named):
-            raise InputError(naming("Name each model's predictors with {predictors}."))
         if not all(name for name, _ in named):
             raise InputError("A model has an empty name. Give it one.")
         if ridge not in (None, TUNED) and not 0 <= _number(ridge) < math.inf:
@@ -64,3 +66,35 @@ class Recipe:
             None if folds is None else int(float(folds)),
             None if train is None else str(train),
         )
+
+    def as_written(self) -> dict[str, Any]:
+        """As the options of `predcheck.fit`, less those that are not given."""
+        written = {
+            "predictors": {name: list(columns) for name, columns in self.models},
+            "categories": list(self.categories) or None,
+            "ridge": TUNED if self.penalty is None else self.penalty or None,
+            "holdout": self.holdout,
+            "folds": self.folds,
+            "train": self.train,
+        }
+        return {name: value for name, value in written.items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Every choice that a fit depends on."""
+
+    settings: Settings
+    recipe: Recipe
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> Self:
+        """From the options of `predcheck.fit`."""
+        others = dict(options)
+        predictors = others.pop("predictors", ())
+        models = predictors if isinstance(predictors, Mapping) else {model_name(0, 1): predictors}
+        own = [others.pop(name, None) for name in ("categories", "ridge", "holdout", "folds", "train")]
+        return cls(with_options(Settings(), others), Recipe.of(models, *own))
+
+    def as_written(self) -> dict[str, Any]:
+        return self.settings.as_written() | self.recipe.as_written()

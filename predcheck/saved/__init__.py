@@ -1,0 +1,1 @@
+"""Saved settings meet data: what fits is applied, and what does not is asked about."""
