@@ -7,7 +7,7 @@ suppressMessages(for (name in c("survival", "prodlim", "riskRegression", "rms"))
 all_rows <- as.data.frame(matrix(readBin(arguments[2], "double", file.size(arguments[2]) / 8), ncol = length(columns)))
 names(all_rows) <- columns
 horizon <- 5
-risks_of <- function(d) as.list(d[startsWith(columns, "risk")])
+risks_of <- function(d) as.list(d)[columns[startsWith(columns, "risk")]]
 pooled_and_by_group <- function(job) function() lapply(c(list(all_rows), split(all_rows, all_rows$by)), job)
 
 binary <- function(d) list(

@@ -81,9 +81,8 @@ class CoxState:
     """The partial likelihood, at one linear predictor for each row."""
 
     def __init__(self, sets: RiskSets, weight: Floats, linear: Floats) -> None:
-        self._sets, self.risk = sets, np.exp(linear)
-        self._weighted_risk = weight * self.risk
-        self.at_risk = sets.sum_at_risk(self._weighted_risk)
+        self._sets, self._weight, self.risk = sets, weight, np.exp(linear)
+        self.at_risk = sets.sum_at_risk(weight * self.risk)
         self.hazard = sets.term_weight / self.at_risk
 
     def log_likelihood(self) -> float:
@@ -92,11 +91,12 @@ class CoxState:
 
     def derivatives(self, covariates: Floats) -> tuple[Floats, Floats]:
         """The score and the information."""
-        sets, weighted = self._sets, self._weighted_risk
+        sets, weighted = self._sets, self._weight * self.risk
         self.means = means = np.array([sets.sum_at_risk(weighted * row) for row in covariates]) / self.at_risk
         self.exposure = sets.sum_while_at_risk(self.hazard)
         score = np.einsum("ji,i", covariates, sets.event_weight) - np.einsum("ji,i", means, sets.term_weight)
-        squares = products(covariates * (weighted * self.exposure), covariates)
+        weighted *= self.exposure
+        squares = products(covariates * weighted, covariates)
         return score, squares - products(means * sets.term_weight, means)
 
 

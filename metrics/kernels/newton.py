@@ -61,7 +61,9 @@ def maximise(
         if size < tolerance * reach:
             return coefficients + step, state
         step *= min(1.0, reach / size)
-        climb, state = state.score @ step, evaluate(coefficients + step)
+        climb = state.score @ step
+        del state  # Its workings are several times the size of the data.
+        state = evaluate(coefficients + step)
         for _ in range(_MOST_STEPS):
             if state.score @ step > -climb / 2:
                 break

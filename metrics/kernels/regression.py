@@ -16,6 +16,8 @@ from metrics.kernels.newton import THINNED, Slopes, from_a_rough_fit, maximise, 
 Family = Callable[[Floats, Floats], tuple[Floats, Floats]]
 """From outcomes and linear predictors, each row's score and information."""
 
+_FAR_TAIL = -5.0
+
 
 def least_squares(observed: Floats, linear: Floats) -> tuple[Floats, Floats]:
     """Its standard errors are to be multiplied by the residual SD."""
@@ -30,7 +32,11 @@ def logistic(observed: Floats, linear: Floats) -> tuple[Floats, Floats]:
 def probit(observed: Floats, linear: Floats) -> tuple[Floats, Floats]:
     sign = 2 * observed - 1
     signed = sign * linear
-    mills = np.sqrt(2 / np.pi) / special.erfcx(signed * -np.sqrt(0.5))
+    near = np.maximum(signed, _FAR_TAIL)
+    mills = np.exp(-0.5 * near * near) / (np.sqrt(2 * np.pi) * special.ndtr(near))
+    # This form holds everywhere, but takes twice as long.
+    far = np.flatnonzero(signed < _FAR_TAIL)
+    mills[far] = np.sqrt(2 / np.pi) / special.erfcx(signed[far] * -np.sqrt(0.5))
     return sign * mills, mills * (mills + signed)
 
 

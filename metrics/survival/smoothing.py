@@ -30,8 +30,7 @@ def spline_curve(
     prediction: Prediction, design: Design, knots: Floats, refit: Callable[[Floats], Cox]
 ) -> CalibrationCurve:
     covariate = prediction.log_hazard
-    basis = _spline(covariate, knots)
-    fit = refit(basis)
+    fit = refit(_spline(covariate, knots))
     # A fit is several times the size of the data and only the band needs it again, so it is not kept until then.
     fit_for_band = cache(lambda: refit(_spline(covariate, knots)))
     # Even steps alone would pass over the low risks that nearly everyone has when the event is rare.
@@ -45,5 +44,5 @@ def spline_curve(
         low, high = _risk(fitted[point] + np.array([-margin, margin]))
         return low, high
 
-    errors = np.abs(_risk(fit.log_hazard(basis)) - prediction.probability)
+    errors = np.abs(_risk(fit.log_hazard(_spline(covariate, knots))) - prediction.probability)
     return CalibrationCurve(grid, _risk(fitted), design, prediction.probability, errors, limits)

@@ -2,8 +2,10 @@
 
 import numpy as np
 import pytest
-from scipy import special
+from scipy import special, stats
 
+import metrics
+from metrics.binary import sample as binary_sample
 from metrics.kernels import cox, newton, pairs, regression
 from metrics.kernels.life_table import CENSORED, COMPETING, EVENT, LifeTable
 from metrics.kernels.loess import Loess
@@ -177,3 +179,20 @@ def test_a_start_from_a_rough_fit_ends_at_the_same_solution(monkeypatch, thinned
     from_zero = solutions()
     monkeypatch.setattr(newton, "_MANY_ROWS", 100)
     np.testing.assert_allclose(solutions(), from_zero, rtol=1e-6)
+
+
+def test_the_probit_score_holds_far_into_both_tails():
+    linear = np.array([-300, -40, -5.01, -4.99, 0, 3, 30, 300.0])
+    score, _ = regression.probit(np.ones(len(linear)), linear)
+    np.testing.assert_allclose(score, np.exp(stats.norm.logpdf(linear) - stats.norm.logcdf(linear)), rtol=1e-9)
+
+
+@pytest.mark.parametrize("decimals", [1, 9])
+def test_the_auc_from_corners_has_the_interval_of_the_full_table(monkeypatch, decimals):
+    random = np.random.default_rng(9)
+    observed = random.random(300) < 0.3
+    scores = (random.normal(size=300) + observed).round(decimals)
+    full = metrics.auc(observed, scores, scale="reversed")
+    monkeypatch.setattr(binary_sample, "_MANY_ROWS", 10)
+    found = metrics.auc(observed, scores, scale="reversed")
+    assert (found.value, found.low, found.high) == pytest.approx((full.value, full.low, full.high), rel=1e-12)
