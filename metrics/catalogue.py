@@ -4,6 +4,7 @@ import inspect
 import math
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -36,6 +37,7 @@ _MISSING = {
     "same_units": "predictions in the outcome's units (see scale=)",
     "same_origin": "predictions of the measurement itself (see scale=)",
     "ordered": "ordered=True",
+    "indeterminate": "indeterminate=, which marks the rows without a clear result",
 }
 
 
@@ -78,6 +80,10 @@ class Metric:
     check_comparable: Callable[[tuple[Any, Any], tuple[Given, Given]], None] | None = None
     """Raises `Undefined` where two models' values do not measure the same thing."""
     compared: bool = True
+    at_edge: Callable[[Any, Given, float], Estimate] | None = None
+    """The estimate where an empty cell leaves the formula without a value or an interval."""
+    own_comparison: Callable[[tuple[Any, Any], tuple[Given, Given], float], Estimate] | None = None
+    """Compares two samples in place of the difference of their statistics, whatever the design."""
 
     @property
     def kind(self) -> str:
@@ -131,6 +137,13 @@ class Metric:
 
     @np.errstate(all="ignore")
     def estimate(self, sample: Sample, given: Given, level: float = 0.95) -> Estimate:
+        found = self._by_formula(sample, given, level)
+        if found.low is None and self.at_edge:
+            with suppress(Undefined):
+                return self.at_edge(_call(self.reduce, sample, given), given, level)
+        return found
+
+    def _by_formula(self, sample: Sample, given: Given, level: float) -> Estimate:
         try:
             value, statistic = self._statistic(sample, given)
         except Undefined as reason:
@@ -146,6 +159,9 @@ class Metric:
             (value, first), (other, second) = self._statistic(model, givens[0]), self._statistic(reference, givens[1])
             if self.check_comparable:
                 self.check_comparable((model, reference), givens)
+            if self.own_comparison:
+                pair = _call(self.reduce, model, givens[0]), _call(self.reduce, reference, givens[1])
+                return self.own_comparison(pair, givens, level)
         except Undefined as reason:
             return Estimate(None, note=str(reason))
         if not (first and second):

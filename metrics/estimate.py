@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Estimate:
-    """A value with its interval. Where either is None, `note` gives the reason."""
+    """A value with its interval. Where either is None, `note` gives the reason. An infinite ratio has only `low`."""
 
     value: float | None
     low: float | None = None

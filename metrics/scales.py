@@ -1,6 +1,6 @@
 """What a column of predictions means."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,14 +8,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from metrics.arrays import Floats, Ints, numbers, refuse_where
+from metrics.arrays import Floats, Ints, Mask, numbers, refuse_where
+from metrics.detection_limits import Limits
 from metrics.errors import InputError
 from metrics.kernels.ranking import Ranked
 
-SCALES = ("probability", "percent", "logit", "probit", "survival", "score", "reversed")
+SCALES = ("probability", "percent", "logit", "probit", "survival", "score", "reversed", "result")
 MEASUREMENT_SCALES = ("measurement", "deviation", "score")
 """In the outcome's units; the same, but as deviations from zero; and in units of their own."""
 BOUNDS = {"probability": (0, 1), "survival": (0, 1), "percent": (0, 100)}
+RESULT_CUT = 0.5
+"""Parts a negative result, 0, from a positive one, 1, under either rule."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,14 @@ class Prediction:
 
     values: Floats
     scale: str = "measurement"
+    labels: tuple[str, ...] = ()
+    """What a result's 0 and 1 are called, or a rating's 1, 2, 3 and so on."""
+    signs: Ints | None = None
+    """For each row, whether its value is a detection limit, and of which side."""
+    limits: Limits | None = None
+    """Those at which the values have been tied."""
+    indeterminate: Mask | None = None
+    """The rows whose value only fills a place."""
 
     @classmethod
     def checked(cls, values: ArrayLike, scale: str | None, rows: int) -> "Prediction":
@@ -35,11 +46,43 @@ class Prediction:
         if scale in BOUNDS:
             low, high = BOUNDS[scale]
             refuse_where((array < low) | (array > high), array, "predicted", f"values from {low} to {high}")
+        if scale == "result":
+            refuse_where((array != 0) & (array != 1), array, "predicted", "0 and 1")
         return cls(array, scale)
 
     @property
     def is_probability(self) -> bool:
-        return self.scale not in ("reversed", *MEASUREMENT_SCALES)
+        return self.scale not in ("reversed", "result", *MEASUREMENT_SCALES)
+
+    @property
+    def is_result(self) -> bool:
+        return self.scale == "result"
+
+    @property
+    def is_rating(self) -> bool:
+        return bool(self.labels) and not self.is_result
+
+    @property
+    def only_ranks(self) -> bool:
+        """Whether the distances between its values mean nothing."""
+        return self.is_result or self.is_rating or self.limits is not None
+
+    def tied_at(self, limits: Limits) -> "Prediction":
+        assert self.signs is not None
+        return replace(self, values=limits.tied(self.values, self.signs), limits=limits)
+
+    def can_cut(self, cuts: Floats, rule: str) -> Mask:
+        """A rating is cut at its levels, and nothing is cut inside a range that a detection limit hides."""
+        if self.limits:
+            return self.limits.are_outside(cuts, equal_goes_up=(rule == "ge") == (self.direction > 0))
+        return cuts % 1 == 0 if self.is_rating else np.ones(len(cuts), bool)
+
+    @cached_property
+    def named_values(self) -> dict[float, str]:
+        """The values that stand for a label or a range."""
+        if self.limits:
+            return {limit.tie: limit.label for limit in self.limits.ends}
+        return {float(value): label for value, label in enumerate(self.labels, 0 if self.is_result else 1)}
 
     @property
     def direction(self) -> int:
@@ -108,4 +151,6 @@ class Prediction:
         return int(np.isinf(self.logit).sum())
 
     def subset(self, rows: Ints) -> "Prediction":
-        return Prediction(self.values[rows], self.scale)
+        signs = None if self.signs is None else self.signs[rows]
+        indeterminate = None if self.indeterminate is None else self.indeterminate[rows]
+        return replace(self, values=self.values[rows], signs=signs, indeterminate=indeterminate)

@@ -14,6 +14,7 @@ TOPICS = {
     "calibration": Topic("Calibration", "Calibration was assessed by"),
     "overall": Topic("Overall error", "Overall performance was measured by"),
     "threshold": Topic("At the threshold", "Classification was described by"),
+    "indeterminate": Topic("Indeterminate results", "Indeterminate results were described by"),
     "selection": Topic("Selection", "Selection was judged by"),
     "liability": Topic("Effect size and liability scale", "Effect size was expressed as"),
     "lr": Topic("LR method", "Partial and whole breeding values were compared by"),

@@ -7,6 +7,7 @@ from typing import Any
 _HOMES = {
     "evaluate": "predcheck.api.evaluate",
     "Evaluation": "predcheck.api.evaluation",
+    "two_by_two": "predcheck.samples.two_by_two",
     "fit": "predcheck.fitting",
     "InputError": "metrics.errors",
 }

@@ -5,7 +5,7 @@
 0.5
 """
 
-from metrics.binary import calibration, cuts, partial_auc, ranking, threshold
+from metrics.binary import calibration, cuts, indeterminate, partial_auc, ranking, threshold
 from metrics.binary.confusion import Confusion
 from metrics.binary.curves import average_roc, precision_recall_curve, roc_curve
 from metrics.binary.cuts import Goal
@@ -13,6 +13,7 @@ from metrics.binary.decisions import DecisionCurve, decision_curve, risk_grid
 from metrics.binary.ranking import Pairs, pairs
 from metrics.binary.recalibration import FOLDS, Recalibration, cross_validated
 from metrics.binary.sample import BinarySample
+from metrics.binary.threshold import PAIRED_RATES, RATIOS
 from metrics.binary.threshold_table import (
     CELLS,
     RATES,
@@ -23,15 +24,26 @@ from metrics.binary.threshold_table import (
     round_grid,
 )
 from metrics.catalogue import CATALOGUE, Metric, exports
+from metrics.detection_limits import ABOVE, AT_LEAST, AT_MOST, BELOW, MEASURED, Limits
+from metrics.scales import RESULT_CUT
 
 __all__ = [
+    "ABOVE",
+    "AT_LEAST",
+    "AT_MOST",
+    "BELOW",
     "CELLS",
     "FOLDS",
+    "MEASURED",
+    "PAIRED_RATES",
     "RATES",
+    "RATIOS",
+    "RESULT_CUT",
     "BinarySample",
     "Confusion",
     "DecisionCurve",
     "Goal",
+    "Limits",
     "Pairs",
     "Recalibration",
     "average_roc",
@@ -41,6 +53,7 @@ __all__ = [
     "cross_validated",
     "cuts",
     "decision_curve",
+    "indeterminate",
     "operating_points",
     "pairs",
     "partial_auc",

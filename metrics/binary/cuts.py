@@ -69,7 +69,11 @@ def tidy_cuts(values: Floats, positions: Any, rule: str) -> Floats:
 def _best_position(sample: BinarySample, goal: Goal, rule: str) -> int:
     """Where the cut lies among the distinct predictions, of which a resample may have drawn only some."""
     table = Confusion.along(sample, rule=rule)
-    drawn = np.flatnonzero(sample.prediction.ranked.totals(sample.design.count))
+    prediction = sample.prediction
+    is_drawn = prediction.ranked.totals(sample.design.count) > 0
+    drawn = np.flatnonzero(is_drawn & prediction.can_cut(prediction.distinct, rule))
+    if not len(drawn):
+        raise Undefined("No individual has a value at which a cut could lie.")
     table = Confusion(table.tp[drawn], table.fp[drawn], table.fn[drawn], table.tn[drawn])
     return int(drawn[_best_cut(sample, table, goal)])
 

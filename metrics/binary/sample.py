@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from metrics.arrays import Floats, check_shape, numbers, refuse_where
+from metrics.arrays import Floats, Mask, check_shape, numbers, refuse_where
 from metrics.calibration_curve import CalibrationCurve, loess_curve
 from metrics.errors import InputError, Undefined
 from metrics.intervals.design import Design
@@ -35,6 +35,8 @@ class BinarySample(Sample):
     observed: Floats
     """1 for the event and 0 otherwise; a share in between where a row is an observed proportion."""
     prediction: Prediction
+    set_aside: Floats | None = None
+    """The individuals of each row whose result is indeterminate. The design counts them as 0."""
 
     @classmethod
     def of(
@@ -47,6 +49,7 @@ class BinarySample(Sample):
         clusters: ArrayLike | None = None,
         scale: str | None = None,
         event: Any = None,
+        indeterminate: ArrayLike | None = None,
         **unknown: Any,
     ) -> Self:
         if unknown:
@@ -61,11 +64,30 @@ class BinarySample(Sample):
         expected = "0 and 1 (name another event with event=; for measurements see metrics.continuous)"
         refuse_where((outcome != 0) & (outcome != 1), outcome, "observed", expected)
         design = Design.of(len(outcome), weights, counts, clusters)
-        return cls(design, outcome, Prediction.checked(predicted, scale, len(outcome))).without_weightless_rows()
+        prediction = Prediction.checked(predicted, scale, len(outcome))
+        if indeterminate is None:
+            return cls(design, outcome, prediction).without_weightless_rows()
+        undecided = numbers(indeterminate, "indeterminate", len(outcome)) != 0
+        sample = cls(design, outcome, replace(prediction, indeterminate=undecided)).without_weightless_rows()
+        return sample.setting_aside(undecided[design.weight > 0])
+
+    def setting_aside(self, rows: Mask) -> Self:
+        """The rows stay in place, so that they still pair up with those of another test."""
+        count = self.design.count
+        return replace(self, design=self.design.with_counts(count * ~rows), set_aside=count * rows)
+
+    @cached_property
+    def all_tested(self) -> Design:
+        """With those whose result is indeterminate."""
+        return self.design if self.set_aside is None else self.design.with_counts(self.design.count + self.set_aside)
+
+    def flagged(self, threshold: float, rule: str) -> Mask:
+        return self.prediction.ranked.level >= self.table.first_flagged(threshold * self.prediction.direction, rule)
 
     @property
     def offers(self) -> frozenset[str]:
-        return frozenset(["probability" if self.prediction.is_probability else "score"])
+        scale = "probability" if self.prediction.is_probability else "score"
+        return frozenset([scale] if self.prediction.indeterminate is None else [scale, "indeterminate"])
 
     @property
     def events(self) -> float:

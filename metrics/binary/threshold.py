@@ -1,11 +1,14 @@
 """Metrics of the decision made at one threshold."""
 
 import math
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from metrics.binary.confusion import DENOMINATORS, Confusion
+from metrics.binary.few_errors import PairedRate, likelihood_ratio, predictive_value
 from metrics.binary.sample import BinarySample
 from metrics.catalogue import Metric, declarer
 from metrics.errors import Undefined
@@ -23,7 +26,12 @@ _DEPENDS_ON_RATE = (
     "It holds only where the event is as common as in this sample. Give a prevalence to get the population's."
 )
 _RATIOS = "Simel, Samsa and Matchar 1991, Journal of Clinical Epidemiology 44:763"
-
+PAIRED_RATES = {
+    "sensitivity": PairedRate(among_events=True, of_flagged=True),
+    "specificity": PairedRate(among_events=False, of_flagged=False),
+    "type1_error": PairedRate(among_events=False, of_flagged=True),
+    "false_negative_rate": PairedRate(among_events=True, of_flagged=False),
+}
 
 _table = remembered(Confusion.at)
 
@@ -37,6 +45,9 @@ def _cell(key: str, label: str, synonym: str, meaning: str) -> None:
 
 
 def _rate(key: str, label: str, meaning: str, formula: str, **declaration: Any) -> Metric:
+    if key in PAIRED_RATES:
+        declaration["own_comparison"] = PAIRED_RATES[key].difference
+
     @declare(key, label=label, meaning=meaning, formula=formula, **(_PROPORTION | declaration))
     def rate(sample: BinarySample, threshold: float, rule: str = "ge") -> Statistic:
         table = _table(sample, threshold, rule)
@@ -55,6 +66,7 @@ sensitivity = _rate(
     "Sensitivity",
     "Of those with the event, the share who are flagged.",
     "TP / (TP + FN)",
+    reading="Of 100 with the event, {per_100} are found.",
     synonyms=("recall", "true positive rate", "power"),
     pitfall="Flagging everyone makes it 1; read it with the specificity.",
 )
@@ -63,6 +75,7 @@ specificity = _rate(
     "Specificity",
     "Of those without the event, the share who are not flagged.",
     "TN / (TN + FP)",
+    reading="Of 100 without the event, {per_100} are cleared.",
     synonyms=("true negative rate",),
     pitfall="Flagging no one makes it 1; read it with the sensitivity.",
 )
@@ -100,6 +113,21 @@ false_negative_rate = _rate(
     ideal=0,
 )
 
+RATIOS = {
+    rate.key: replace(
+        rate,
+        key=f"{rate.key}_ratio",
+        label=f"Ratio of {plural}",
+        meaning=f"This test's {rate.key} divided by the reference's. 1 means that they are equal.",
+        pitfall="Its p-value is that of the difference.",
+        bounds=(0, np.inf),
+        ideal=None,
+        own_comparison=PAIRED_RATES[rate.key].ratio,
+    )
+    for rate, plural in ((sensitivity, "sensitivities"), (specificity, "specificities"))
+}
+"""Only for `compare`, which then gives the model's rate over the reference's."""
+
 
 @declare(label="Share flagged", meaning="The share of everyone who is flagged.", formula="(TP + FP) / n", bounds=(0, 1))
 def flagged_share(
@@ -117,6 +145,7 @@ def flagged_share(
     formula="sensitivity / (1 − specificity)",
     reference=_RATIOS,
     bounds=(0, np.inf),
+    at_edge=partial(likelihood_ratio, of_flagged=True),
 )
 def lr_positive(sample: BinarySample, threshold: float, rule: str = "ge") -> Statistic:
     return Statistic(_table(sample, threshold, rule).lr_positive, LOG, _DELTA)
@@ -130,6 +159,7 @@ def lr_positive(sample: BinarySample, threshold: float, rule: str = "ge") -> Sta
     reference=_RATIOS,
     bounds=(0, np.inf),
     ideal=0,
+    at_edge=partial(likelihood_ratio, of_flagged=False),
 )
 def lr_negative(sample: BinarySample, threshold: float, rule: str = "ge") -> Statistic:
     return Statistic(_table(sample, threshold, rule).lr_negative, LOG, _DELTA)
@@ -166,6 +196,7 @@ def mcc(sample: BinarySample, threshold: float, rule: str = "ge", prevalence: fl
     label="PPV in the population",
     meaning="The PPV where the event has the prevalence that you gave.",
     formula="K × sensitivity / (K × sensitivity + (1 − K)(1 − specificity))",
+    at_edge=partial(predictive_value, of_flagged=True),
     **_PROPORTION,
 )
 def ppv_at_prevalence(sample: BinarySample, threshold: float, prevalence: float, rule: str = "ge") -> Statistic:
@@ -176,6 +207,7 @@ def ppv_at_prevalence(sample: BinarySample, threshold: float, prevalence: float,
     label="NPV in the population",
     meaning="The NPV where the event has the prevalence that you gave.",
     formula="(1 − K) × specificity / ((1 − K) × specificity + K(1 − sensitivity))",
+    at_edge=partial(predictive_value, of_flagged=False),
     **_PROPORTION,
 )
 def npv_at_prevalence(sample: BinarySample, threshold: float, prevalence: float, rule: str = "ge") -> Statistic:

@@ -39,7 +39,8 @@ def candidate_cuts(sample: BinarySample, rule: str, points: int = 2000) -> Float
     cuts = tidy_cuts(scores[positions], slice(None), rule)
     # Between the steps of a coarse score, such as grades 1 to 5, round numbers would only slow the slider down.
     grid = round_grid(scores[0], scores[-1], points // 5) if len(scores) > 30 else scores[:0]
-    return np.unique(np.concatenate((cuts, grid)) * sample.prediction.direction) + 0.0
+    cuts = np.unique(np.concatenate((cuts, grid)) * sample.prediction.direction) + 0.0
+    return cuts[sample.prediction.can_cut(cuts, rule)]
 
 
 def coarse_cuts(sample: BinarySample, cuts: Floats, rule: str, min_per_mark: int, keep: float | None = None) -> Floats:

@@ -22,6 +22,8 @@ _GUIDE = "McLernon et al. 2023, Annals of Internal Medicine 176:105; van Geloven
 def _at_horizon(metric: Metric, **changes: Any) -> None:
     """Without a formula of its own, the binary one is applied to the sample at the horizon."""
     shared: dict[str, Any] = {"paired": None, "formula": f"{metric.formula}, with rows weighted 1/G for censoring"}
+    # McNemar's test knows nothing of censoring.
+    shared["own_comparison"] = None
     if "compute" not in changes:
         shared["reduce"] = lambda sample: sample.at_horizon
     reduced(metric, SurvivalSample, "horizon", **(shared | changes))

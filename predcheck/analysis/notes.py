@@ -6,30 +6,42 @@ from collections.abc import Iterator
 import numpy as np
 
 from metrics import BOUNDS, CENSORED, COMPETING, Undefined, still_followed
+from predcheck.analysis import diagnostic
 from predcheck.analysis.core import Analysis
 from predcheck.analysis.subject import Subject
+from predcheck.options.declaration import Option
+from predcheck.options.settings import COUNTS
 from predcheck.samples import Focus, Study
-from predcheck.samples.predictions import MEANINGS, MEASUREMENT_MEANINGS
+from predcheck.samples.predictions import MEASUREMENT_MEANINGS
 from predcheck.text.messages import Message, Named, naming
-from predcheck.text.wording import exact, listing, number, quoted, whole
+from predcheck.text.wording import exact, listing, number, quote, quoted, whole
 
 _FEW_AT_RISK = 10
 _FEW_CLUSTERS = 20
-_FACTS = {"probability": "predicted risks", "training": "a part of the split that is named as the training part"}
+_FACTS = {
+    "probability": "predicted risks",
+    "training": "a part of the split that is named as the training part",
+    "grades": "a prediction that is more than positive or negative",
+    "distances": "a prediction that does more than rank",
+}
 _RANK_METRICS = ("harrell_c", "wolbers_c", "auc", "pearson")
 
 
 def meanings_of_predictions(subject: Subject) -> str:
-    meanings, words = defaultdict(list), MEASUREMENT_MEANINGS if subject.study.kind == "continuous" else MEANINGS
+    meanings, is_measured = defaultdict(list), subject.study.kind == "continuous"
     for model in subject.models:
         by = f" by time {model.horizon:g}" if model.horizon else ""
-        meanings[words[model.prediction.scale] + by].append(model.name)
+        words = MEASUREMENT_MEANINGS[model.prediction.scale] if is_measured else diagnostic.meaning(model.prediction)
+        meanings[words if model.is_result else words + by].append(model.name)
     return "; ".join(f"{quoted(names, len(names))} as {meaning}" for meaning, names in meanings.items())
 
 
 def reading_sentence(analysis: Analysis) -> str:
     study, settings = analysis.study, analysis.settings
     outcome, models = f"'{settings.outcome}'", quoted(study.models)
+    if table := analysis.data.first.typed:
+        counts = (f"{COUNTS[key].lower()} {whole(count)}" for key, count in vars(table).items())
+        return f"Reading a 2×2 table: {listing(counts)}."
     if study.kind == "continuous":
         parts = [
             settings.outcome and f"{outcome} as a measurement",
@@ -44,15 +56,16 @@ def reading_sentence(analysis: Analysis) -> str:
         return f"Reading {outcome} as {what} {classes} {quoted(study.classes, 12)}, and {models} as {source}."
 
     predictions = meanings_of_predictions(Subject(analysis, study.first_focus()))
+    limits = "".join(f" {sentence}" for sentence in diagnostic.limit_sentences(study))
     if study.kind == "binary":
-        return f"Reading {outcome} as yes or no, with '{study.event}' as the event, and {predictions}."
+        return f"Reading {outcome} as yes or no, with '{study.event}' as the event, and {predictions}.{limits}"
     roles = [f"'{study.event}' means the event"]
     for role, meaning in ((CENSORED, "means censored"), (COMPETING, "means a competing event")):
         if codes := [code for code, each in study.status_roles.items() if each == role]:
             roles.append(f"{' or '.join(quoted([code]) for code in codes)} {meaning}")
     since = f"the {settings.time_unit} from '{settings.entry}' to " if settings.entry else ""
     time = f"{since}'{settings.time}'"
-    return f"Reading {time} as follow-up time, {outcome} as status ({', '.join(roles)}), and {predictions}."
+    return f"Reading {time} as follow-up time, {outcome} as status ({', '.join(roles)}), and {predictions}.{limits}"
 
 
 def outcome_sentence(analysis: Analysis) -> str:
@@ -66,7 +79,19 @@ def outcome_sentence(analysis: Analysis) -> str:
 
 
 def rule_sentence(subject: Subject, threshold: float) -> str:
-    return f"Flagged: '{subject.name}' {rule_sign(subject)} {exact(threshold)}."
+    return f"Flagged: '{subject.name}' {rule_phrase(subject, threshold)}."
+
+
+def threshold_text(subject: Subject, threshold: float) -> str:
+    label = subject.threshold_label(threshold)
+    return exact(threshold) if label is None else quote(label)
+
+
+def rule_phrase(subject: Subject, threshold: float) -> str:
+    """Such as "≥ 0.3", "≥ '4a'" or "= 'Positive'"."""
+    if subject.is_result:
+        return f"= {threshold_text(subject, 1.0)}"
+    return f"{rule_sign(subject)} {threshold_text(subject, threshold)}"
 
 
 def rule_sign(subject: Subject) -> str:
@@ -82,12 +107,17 @@ def data_notes(analysis: Analysis) -> list[str]:
 
 def sample_notes(study: Study) -> list[str]:
     """Those that name no row."""
+    notes = [*study.notes, *diagnostic.sample_sentences(study)]
     if study.settings.cluster or not study.cluster_column:
-        return study.notes
+        return notes
     return [
-        *study.notes,
+        *notes,
         f"IDs in '{study.id_column}' recur, so each ID's rows are one cluster in intervals and tests.",
     ]
+
+
+def _is_lacked_by_all(subject: Subject, option: Option, need: str) -> bool:
+    return need not in ("grades", "distances") or all(model.lacks_for(option) for model in subject.models)
 
 
 def _unused_options(subject: Subject) -> Iterator[str]:
@@ -95,7 +125,7 @@ def _unused_options(subject: Subject) -> Iterator[str]:
     for option, _ in subject.settings.changed():
         if kind not in option.kinds:
             yield Message(Named(option.name), f" is not used, since the outcome is {kind}.")
-        elif need := subject.lacks_for(option):
+        elif (need := subject.lacks_for(option)) and _is_lacked_by_all(subject, option, need):
             yield Message(Named(option.name), " is not used without ", _FACTS.get(need) or Named(need), ".")
 
 
@@ -158,6 +188,8 @@ def _about_a_model(model: Subject) -> Iterator[str | None]:
         ranking, value = model.metrics[key], model.estimate(key).value
         if value is not None and value < sum(ranking.bounds) / 2:
             remedy = "its sign" if model.study.kind == "continuous" else naming("{event} and {scale}")
+            if model.is_result:
+                remedy = naming("{event} and {positive}")
             yield f"'{name}' ranks backwards: its {ranking.label} is {number(value)}. Check " + remedy + "."
     yield pooling_sentence(model)
     if model.has("genetic_accuracy") and (model.estimate("genetic_accuracy").value or 0) > 1:

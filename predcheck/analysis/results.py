@@ -27,7 +27,15 @@ def _subjects(analysis: Analysis) -> list[Subject]:
     ]
 
 
+def _shown_threshold(subject: Subject, threshold: float | None) -> float | str | None:
+    if threshold is None or subject.is_result:
+        return None
+    return subject.threshold_label(threshold) or threshold
+
+
 def _row(subject: Subject, request: Request, estimate: Estimate) -> dict[str, Any]:
+    if request.focus != subject.focus:
+        subject = replace(subject, focus=request.focus)
     focus, models = subject.focus, subject.study.models
     fields = vars(estimate) | {
         "model": models[focus.model],
@@ -37,11 +45,14 @@ def _row(subject: Subject, request: Request, estimate: Estimate) -> dict[str, An
         "part": focus.part,
         "class": focus.target and focus.target.name,
         "horizon": subject.horizon,
-        "threshold": request.given.threshold,
+        "threshold": _shown_threshold(subject, request.given.threshold),
         "n": subject.size[0],
         "events": subject.size[1],
         "metric": request.metric.key,
     }
+    if request.metric.topic == "indeterminate":
+        tested = subject.pooled.all_tested
+        fields |= {"n": repeats.mean_count([tested.n]), "events": float(tested.count @ subject.pooled.observed)}
     if request.metric.key == "harrell_c":
         samples = [each for each in subject.study.samples(focus) if isinstance(each, SurvivalSample)]
         fields |= {"horizon": None, "events": repeats.mean_count([replace(s, horizon=None).events for s in samples])}
@@ -62,4 +73,6 @@ def comparison_rows(analysis: Analysis) -> list[dict[str, Any]]:
 
 def long_table(rows: list[dict[str, Any]], columns: tuple[str, ...]) -> Frame:
     numeric = {"horizon", "threshold", "value", "low", "high", "p_value"}.intersection(columns)
+    if any(isinstance(row["threshold"], str) for row in rows):
+        numeric.remove("threshold")
     return as_frame(rows, columns=columns).astype(dict.fromkeys(numeric, float))

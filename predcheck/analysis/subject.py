@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import Any, Self
 
 from metrics import NAMES, Estimate, Given, Metric, Prediction, Undefined, applicable
-from metrics.binary import BinarySample, Goal
+from metrics.binary import RATIOS, BinarySample, Goal
 from metrics.categorical import CategoricalSample
 from metrics.continuous import ContinuousSample
 from metrics.survival import SurvivalSample
-from predcheck.analysis import repeats, thresholds
+from predcheck.analysis import diagnostic, repeats, thresholds
 from predcheck.analysis.core import Analysis
 from predcheck.analysis.estimates import Request, estimates
 from predcheck.analysis.memory import Result
@@ -110,6 +110,23 @@ class Subject:
         return sample.prediction
 
     @property
+    def _event_prediction(self) -> Prediction | None:
+        return diagnostic.prediction_of(self.study, self.focus)
+
+    @property
+    def is_result(self) -> bool:
+        """Whether the prediction is positive or negative, so that there is no threshold to choose."""
+        return bool(self._event_prediction and self._event_prediction.is_result)
+
+    @property
+    def only_ranks(self) -> bool:
+        return bool(self._event_prediction and self._event_prediction.only_ranks)
+
+    def threshold_label(self, threshold: float) -> str | None:
+        """The rating, or the range beyond a detection limit, that a threshold stands for."""
+        return diagnostic.threshold_label(self._event_prediction, threshold)
+
+    @property
     def horizon(self) -> float | None:
         return self.option("horizon")
 
@@ -136,6 +153,10 @@ class Subject:
 
     def lacks_for(self, option: Option) -> str | None:
         """The option, or the fact about the data, for want of which this option does nothing."""
+        if option.name in diagnostic.NOT_FOR_RESULTS and self.is_result:
+            return "grades"
+        if option.name in diagnostic.NOT_FOR_RANKS and self.only_ranks:
+            return "distances"
         need = option.needs.get(self.study.kind)
         if need == "training":
             is_met = bool(self.study.training)
@@ -152,7 +173,7 @@ class Subject:
 
     @property
     def goal(self) -> Goal | None:
-        return Goal.parse(self.option("cut")) if self.option("cut") else None
+        return Goal.parse(self.option("cut")) if self.option("cut") and not self.is_result else None
 
     def choose_cut(self, goal: Goal) -> float:
         sample = self.study.pooled(thresholds.cut_source(self.study, self.focus))
@@ -162,6 +183,7 @@ class Subject:
     @cached_property
     def given(self) -> Given:
         values = {name: self.option(name) for name in NAMES}
+        values["threshold"] = diagnostic.threshold_value(self.study, self.focus, values["threshold"])
         if self.focus.part not in self.study.training or self.focus.group is not None:
             values["parameters"] = None
         if not self.is_yes_or_no:
@@ -177,7 +199,8 @@ class Subject:
             ranks = metric.key == "auc" or not _AT_A_CUT.isdisjoint(metric.needs)
             return self.focus.target is None or metric.key in _FOR_EACH_CLASS or (ranks and self.is_yes_or_no)
 
-        return {metric.key: metric for metric in applicable(self.sample, self.given) if suits(metric)}
+        offered = filter(suits, applicable(self.sample, self.given))
+        return {metric.key: metric for metric in offered if diagnostic.suits(metric, self._event_prediction)}
 
     def has(self, *keys: str) -> bool:
         return all(key in self.metrics for key in keys)
@@ -197,7 +220,17 @@ class Subject:
         if reference.focus == self.focus:
             return []
         shared = [key for key, metric in self.metrics.items() if metric.compared and reference.has(key)]
-        return [replace(self.request(key), reference=reference.request(key)) for key in shared]
+        own, other = self.beside(reference), reference.beside(self)
+        requests = [replace(own.request(key), reference=other.request(key)) for key in shared]
+        if self.study.kind == "binary" and (self.is_result or reference.is_result):
+            requests += [
+                replace(each, metric=RATIOS[each.metric.key]) for each in requests if each.metric.key in RATIOS
+            ]
+        return requests
+
+    def beside(self, other: "Subject") -> Self:
+        """On the rows where the other model has a clear result too."""
+        return self if self.study.indeterminate(other.focus.model) is None else self.at(beside=other.focus.model)
 
     def recall(self, function: Callable[..., Result], *arguments: Hashable) -> Result:
         return self.analysis.memory.recall(function, *arguments)

@@ -29,7 +29,7 @@ def cut_source(study: Study, focus: Focus) -> Focus:
     """
     parts = (part for part in study.training if part and part in study.parts_of(focus.trait))
     large = (part for part in parts if not is_too_few(study, Focus(0, focus.trait, part)))
-    return replace(focus, part=next(large, focus.part), group=None, repeat=0)
+    return replace(focus, part=next(large, focus.part), group=None, repeat=0, beside=None)
 
 
 def choose(sample: Sample, outcome_cut: float | None, prevalence: float | None, goal: Goal, rule: str) -> float:

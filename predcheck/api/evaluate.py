@@ -14,6 +14,7 @@ from predcheck.options.declaration import AUTOMATIC
 from predcheck.options.settings import Settings
 from predcheck.options.settings_file import Saved
 from predcheck.samples.sources import Data
+from predcheck.samples.two_by_two import with_reading
 from predcheck.saved.answering import without_list
 from predcheck.text.messages import naming
 from predcheck.text.wording import listing
@@ -29,7 +30,7 @@ def _read(path: str | PathLike[str]) -> Saved:
 def evaluate(
     data: Any, *, join: Any = None, only: Any = None, settings: str | PathLike[str] | None = None, **options: Any
 ) -> Evaluation:
-    """Judge the predictions in a file or a data frame.
+    """Judge the predictions in a file, a data frame, or a `two_by_two` table.
 
     The options are those of `predcheck evaluate`, with underscores; one that can be repeated takes a list. `join` is
     a second file or data frame, or a list of them. `only` is a file or a list of the IDs to keep. `settings` is a
@@ -51,7 +52,7 @@ def evaluate(
     elif options.keys() & {"predictors", "categories"}:
         raise InputError(naming("{predictors} and {categories} change a saved fit. For a new one, use fit."))
     else:
-        chosen, messages = with_options(Settings(), options), []
+        chosen, messages = with_options(with_reading(Settings()) if sources.is_two_by_two else Settings(), options), []
     is_proposed = not is_explicit(chosen)
     if is_proposed:
         proposal = read_unaided(sources, chosen)

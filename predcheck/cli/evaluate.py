@@ -3,17 +3,18 @@
 import argparse
 from concurrent.futures import Executor
 from pathlib import Path
+from typing import Any
 
 from predcheck.cli import add_option, chosen_options
 from predcheck.cli.drawing_process import second_process
 from predcheck.cli.fit import model_options
-from predcheck.options.settings import OPTIONS
+from predcheck.options.settings import COUNTS, OPTIONS
 
 _WITH_IMAGES = (".html", ".docx", ".zip")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("file", metavar="FILE", nargs="?")
     parser.add_argument(
         "--join",
         metavar="FILE",
@@ -28,6 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     groups = {name: parser.add_argument_group(name) for name in dict.fromkeys(o.heading for o in OPTIONS.values())}
     for option in OPTIONS.values():
         add_option(groups[option.heading], option)
+    table = parser.add_argument_group("a 2×2 table, in place of a file")
+    for key, label in COUNTS.items():
+        table.add_argument(f"--{key}", metavar="N", help=f"{label}.")
     output = parser.add_argument_group("output")
     output.add_argument("--format", choices=("table", "json", "csv"), default="table")
     output.add_argument("--report", metavar="FILE", help="Also write a report: .html, .docx, .xlsx, .csv or .zip.")
@@ -46,6 +50,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _data(arguments: argparse.Namespace) -> Any:
+    from metrics import InputError
+    from predcheck.samples.two_by_two import two_by_two
+
+    counts = {key: value for key in COUNTS if (value := getattr(arguments, key)) is not None}
+    if len(counts) != (0 if arguments.file else len(COUNTS)):
+        raise InputError("Give either a FILE, or all four counts of a 2×2 table: --tp, --fp, --fn and --tn.")
+    return arguments.file or two_by_two(**counts)
+
+
 def run(arguments: argparse.Namespace) -> None:
     if Path(arguments.report or "").suffix.lower() not in _WITH_IMAGES:
         return _evaluate(arguments, None)
@@ -61,7 +75,7 @@ def _evaluate(arguments: argparse.Namespace, helper: Executor | None) -> None:
 
     try:
         evaluation = evaluate(
-            arguments.file,
+            _data(arguments),
             join=arguments.join,
             only=arguments.only,
             settings=arguments.settings,

@@ -45,7 +45,9 @@ def _say(text: str = "", stream: TextIO | None = None) -> None:
 
 
 def _say_notes(evaluation: Evaluation, stream: TextIO | None = None) -> None:
-    _say(f"{evaluation.reading}\n{evaluation.rows_used:,} of {evaluation.rows_read:,} rows used.", stream)
+    _say(evaluation.reading, stream)
+    if not evaluation.analysis.data.is_two_by_two:
+        _say(f"{evaluation.rows_used:,} of {evaluation.rows_read:,} rows used.", stream)
     if evaluation.is_proposed:
         _say(f"In full: {evaluation.command}", stream)
     for note in evaluation.notes:
@@ -71,7 +73,7 @@ def _print_long_table(evaluation: Evaluation, rows: list[dict[str, Any]]) -> Non
     analysis = evaluation.analysis
     for _, grouped in groupby(rows, lambda row: [row[name] for name in ("model", *_PLACE)]):
         block = list(grouped)
-        first = block[-1]
+        first = next((row for row in block[::-1] if row["metric"] == "tp"), block[-1])
         title = first["model"] + (f" minus {first['reference']}" if "reference" in first else "")
         facts = [f"{name} {first[name]}" for name in _PLACE if first[name] is not None]
         facts.append(f"n = {wording.whole(first['n'])}")
@@ -80,7 +82,8 @@ def _print_long_table(evaluation: Evaluation, rows: list[dict[str, Any]]) -> Non
         if (threshold := next((row["threshold"] for row in block if row["threshold"] is not None), None)) is not None:
             target = analysis.study.targets[0] if analysis.study.targets else None
             focus = Focus(analysis.study.models.index(first["model"]), first["trait"], first["part"], target=target)
-            facts.append(f"flagged when {rule_sign(Subject(analysis, focus))} {wording.exact(threshold)}")
+            shown = wording.quote(threshold) if isinstance(threshold, str) else wording.exact(threshold)
+            facts.append(f"flagged when {rule_sign(Subject(analysis, focus))} {shown}")
         _say(f"\n{title} ({', '.join(facts)})")
         p_column = ["p"] if "p_value" in first else []
         table = [["metric", "value", wording.level_name(evaluation.settings.level), *p_column, "method or note"]]

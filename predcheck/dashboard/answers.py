@@ -19,6 +19,7 @@ from predcheck.text.messages import Message
 _ABOUT_A_CODE = {
     "missing": "It means missing",
     "keep": "It is a real value",
+    "indeterminate": "“{}” is an indeterminate result",
     "censored": "“{}” means censored",
     "competing": "“{}” is a competing event",
 }
@@ -74,7 +75,7 @@ def show(workspace: Workspace, refusal: InputError) -> None:
             )
         for named in dict.fromkeys(Message(refusal.message).named):
             name, style = named.option, {"placeholder": "Choose", "width": 300, "scope": "asked"}
-            if name in _ABOUT_A_CODE and named.value is not None:
+            if name in _ABOUT_A_CODE and named.value is not None and named.value not in getattr(settings, name):
                 codes = (*getattr(settings, name), named.value)
                 label = _ABOUT_A_CODE[name].format(_as_text(named.value))
                 st.button(label, on_click=partial(workspace.change_reading, **{name: codes}))
@@ -85,5 +86,7 @@ def show(workspace: Workspace, refusal: InputError) -> None:
                 controls.field(workspace, name, **style)()
             elif name == "train":
                 controls.field(workspace, name, labels_of(workspace, settings.split), **style)()
+            elif name == "indeterminate" and settings.indeterminate:
+                controls.field(workspace, name, **style)()
             elif can_remove(workspace, name):
                 st.button(f"Remove “{OPTIONS[name].label}”", on_click=remove, args=(workspace, name))

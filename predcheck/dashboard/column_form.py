@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from predcheck.dashboard import controls, drawing
+from predcheck.dashboard import controls, drawing, label_form
 from predcheck.dashboard.controls import in_rows
 from predcheck.dashboard.workspace import Workspace
 from predcheck.options.settings import OPTIONS
@@ -15,6 +15,7 @@ from predcheck.sections.view import View
 from predcheck.tables import Table
 
 _MOST_LABELS = 50
+_ENDS = {"score": "higher", "reversed": "lower"}
 
 
 def labels_of(workspace: Workspace, column: str | None) -> list[str]:
@@ -41,6 +42,8 @@ def _per_model(workspace: Workspace, view: View | None) -> None:
         automatic = {"placeholder": f"What does {name} mean?"}
         with meaning:
             scale = view.at(model=model).prediction.scale if view else settings.for_model("scale", model)
+            if view and view.at(model=model).prediction.is_rating:
+                scales = {each: f"{name} is a rating, {end} meaning the event" for each, end in _ENDS.items()}
             changed = partial(set_one, "scale", model)
             controls.choose(
                 "Scale", f"scale-{model}", scale, scales, changed, help=OPTIONS["scale"].help, **options | automatic
@@ -108,6 +111,9 @@ def show(workspace: Workspace, table: Table, view: View | None) -> None:
     if kind in ("binary", "survival", "continuous"):
         with st.container(gap="xsmall"):
             _per_model(workspace, view)
+    if kind in ("binary", "survival"):
+        with st.container():
+            label_form.show(workspace, table, view)
 
     roles = ["id", "by", "cluster", "weight", "count", "split", "trait", "models", "repeat"]
     if kind in (None, "continuous"):

@@ -18,6 +18,7 @@ from predcheck.dashboard import (
     fit_tab,
     opening,
     saved_form,
+    two_by_two_form,
 )
 from predcheck.dashboard.navigation import path_of
 from predcheck.dashboard.workspace import Workspace
@@ -72,7 +73,8 @@ def _account(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("See the results", type="primary", icon=":material/arrow_forward:"):
             st.switch_page(path_of("Summary"))
-        drawing.say(f"{len(study.used):,} of {len(study.table):,} rows are used.")
+        if not view.analysis.data.is_two_by_two:
+            drawing.say(f"{len(study.used):,} of {len(study.table):,} rows are used.")
     for note in data_notes(view.analysis):
         drawing.say(note, "doubt")
     if study.status_roles:
@@ -107,11 +109,14 @@ def _loaded(workspace: Workspace) -> None:
         if workspace.credit:
             drawing.say(workspace.credit, "aside")
     table = workspace.table()
-    with st.container():
-        if table:
-            column_form.show(workspace, table, view)
-            _preview(table)
-    file_form.show(workspace)
+    if workspace.data and workspace.data.is_two_by_two:
+        two_by_two_form.show(workspace, f"typed-{workspace.edition}")
+    else:
+        with st.container():
+            if table:
+                column_form.show(workspace, table, view)
+                _preview(table)
+        file_form.show(workspace)
     with st.expander("Intervals and saved settings"):
         controls.in_rows(controls.field(workspace, name) for name in ("level", "resamples", "seed"))
         opening.saved_settings(workspace)

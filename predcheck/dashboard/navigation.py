@@ -48,6 +48,11 @@ def _is_offered(title: str, view: View | None) -> bool:
     return not (view and sections) or any(section.applies(view) for section in sections)
 
 
+def _shown_title(title: str, view: View | None) -> str:
+    has_no_curve = view and all(model.is_result for model in view.models)
+    return "Confusion table" if title == declaration.THRESHOLD and has_no_curve else title
+
+
 def run() -> None:
     st.set_page_config(layout="wide", initial_sidebar_state=250, page_icon=_HERE / "icon.svg")
     st.logo(_HERE / "logo.svg", icon_image=_HERE / "icon.svg")
@@ -58,15 +63,16 @@ def run() -> None:
         with unseen:
             courier.receive(workspace)
         view = _view(workspace)
+    titles = {_shown_title(title, view): title for title in PAGES}
     pages = [
-        st.Page(path_of(title), title=title, visibility="visible" if _is_offered(title, view) else "hidden")
-        for title in PAGES
+        st.Page(path_of(title), title=shown, visibility="visible" if _is_offered(title, view) else "hidden")
+        for shown, title in titles.items()
     ]
     page = st.navigation(pages, expanded=True)
     st.set_page_config(page_title=f"{page.title} · predcheck")
     if destination := workspace.notes.pop("go to", None):
         st.switch_page(path_of(destination))
-    sections = sections_of(page.title)
+    sections = sections_of(titles[page.title])
     sidebar.show(workspace, view, bool(sections), any(section.per_class for section in sections))
     st.html(f'<h1 class="page-title">{page.title}</h1>')
     # Always there, so that a message does not move, and so rebuild, the elements below it.

@@ -10,7 +10,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from metrics import InputError
-from predcheck.dashboard import controls, drawing, loading
+from predcheck.dashboard import controls, drawing, loading, two_by_two_form
 from predcheck.dashboard.bench import saved_choices
 from predcheck.dashboard.controls import in_rows
 from predcheck.dashboard.workspace import Workspace
@@ -88,6 +88,8 @@ def own_data(workspace: Workspace) -> None:
         with st.popover("Paste cells", icon=":material/content_paste:"), st.form("paste", border=False, width=420):
             st.text_area("Cells copied from a spreadsheet, with their headings", key="pasted", height=180)
             st.form_submit_button("Use these cells", on_click=pasted, type="primary")
+        with st.popover("Type a 2×2 table", icon=":material/grid_view:"):
+            two_by_two_form.show(workspace, "two-by-two")
         with st.popover("Template files", icon=":material/description:"):
             for kind, text in TEMPLATES.items():
                 drawing.download(

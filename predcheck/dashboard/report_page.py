@@ -32,7 +32,7 @@ def _report(workspace: Workspace, view: View) -> None:
     )
     drawing.say(FORMATS[extension].contents(settings))
     controls.setting("individual_data", settings, workspace.set_options)
-    if "threshold" in analysis.settings.as_written():
+    if "threshold" in analysis.settings.as_written() and not all(model.is_result for model in view.models):
         controls.setting("threshold_explored", settings, workspace.set_options)
     content = view.in_background("Writing the report", _written, analysis, extension)
     make = None if content is None else partial(bytes, content)

@@ -109,6 +109,21 @@ _ALL = (
             by=("centre",),
         ),
     ),
+    Example(
+        "simulated_tests",
+        "Diagnostic tests (simulated)",
+        "Two tests that are positive or negative, and a marker with detection limits, for a thrombosis.",
+        _SIMULATED,
+        Settings(
+            "binary",
+            "thrombosis",
+            ("ultrasound", "bedside_test", "d_dimer"),
+            event="yes",
+            indeterminate=("indeterminate",),
+            id="patient",
+            threshold=(None, None, 0.5),
+        ),
+    ),
 )
 EXAMPLES = {example.name: example for example in _ALL}
 

@@ -147,6 +147,26 @@ def simulated_competing() -> pd.DataFrame:
     )
 
 
+def simulated_tests() -> pd.DataFrame:
+    """All three tests respond to how advanced a clot is, so their errors go together."""
+    random = np.random.default_rng(5)
+    clot = random.random(600) < 0.3
+    extent = np.where(clot, random.normal(2.1, 0.8, 600), random.normal(0, 0.7, 600))
+    scan, bedside, marker = extent + random.normal(size=(3, 600)) * [[0.45], [0.7], [0.8]]
+    d_dimer = (0.3 * np.exp(0.8 * marker)).round(2)
+    cells = np.where(d_dimer < 0.2, "<0.20", np.where(d_dimer > 4, ">4.00", np.char.mod("%.2f", d_dimer)))
+    is_unclear = random.random(600) < 0.02 + 0.1 * (np.abs(scan - 1.3) < 0.4)
+    return pd.DataFrame(
+        {
+            "patient": _ids("P", 600),
+            "thrombosis": np.where(clot, "yes", "no"),
+            "ultrasound": np.where(is_unclear, "indeterminate", np.where(scan > 1.4, "positive", "negative")),
+            "bedside_test": np.where(bedside > 0.7, "positive", "negative"),
+            "d_dimer": cells,
+        }
+    )
+
+
 RECIPES: dict[str, Callable[[], pd.DataFrame]] = {
     recipe.__name__: recipe
     for recipe in (
@@ -158,6 +178,7 @@ RECIPES: dict[str, Callable[[], pd.DataFrame]] = {
         simulated_polygenic,
         simulated_calving,
         simulated_competing,
+        simulated_tests,
     )
 }
 

@@ -52,16 +52,22 @@ def class_bars(
     sample: BinarySample, values: Floats, look: Look, min_per_mark: int, edges: Floats | None = None
 ) -> list[Bars]:
     """Each class's share per bin: events upwards, the others downwards."""
-    edges = bin_edges(values) if edges is None else edges
+    if edges is None:
+        is_rating = sample.prediction.is_rating and values is sample.prediction.values
+        edges = np.arange(0.5, len(sample.prediction.labels) + 1, dtype=np.float64) if is_rating else bin_edges(values)
     with_event = histogram(values, sample.design, edges, min_per_mark, sample.observed)
     without_edges, without = histogram(values, sample.design, edges, min_per_mark, 1 - sample.observed)
     return [Bars(WITH_EVENT, *with_event, look), Bars(WITHOUT_EVENT, without_edges, -without, Look(GREY))]
 
 
-def distribution_chart(series: Series, threshold: float | None, min_per_mark: int) -> Chart:
+def distribution_chart(series: Series, threshold: float | None, min_per_mark: int, rule: str = "ge") -> Chart:
     bars = class_bars(series.sample, series.sample.prediction.values, series.look, min_per_mark)
+    prediction = series.sample.prediction
+    if prediction.is_rating and threshold is not None:
+        threshold += prediction.direction * (-0.5 if rule == "ge" else 0.5)
     cut = [] if threshold is None else [Rule("Threshold", x=threshold)]
-    return Chart(Axis(series.name), Axis("Share of each class", ticks=()), [*bars, *cut], height=280)
+    x = Axis(series.name, ticks=tuple(prediction.named_values.items()) if prediction.is_rating else None)
+    return Chart(x, Axis("Share of each class", ticks=()), [*bars, *cut], height=280)
 
 
 def decision_chart(curves: Sequence[tuple[Series, DecisionCurve]], at: float | None, bands: bool) -> Chart:

@@ -92,7 +92,7 @@ function extent(values, margin = 0) {
   return low < high ? [low - margin * (high - low), high + margin * (high - low)] : [low - 0.5, high + 0.5];
 }
 
-/** An SVG plot that can be dragged on. An axis is { title, range, format }; one without a format has no ticks. */
+/** An SVG plot that can be dragged on. An axis is { title, range, format }, and may list its ticks; one without a format has none. */
 class Plot {
   constructor(width, height, label) {
     this.box = { left: 48, right: width - 18, top: 8, bottom: height - 38 };
@@ -105,7 +105,7 @@ class Plot {
     this.x = scale(across.range, left, right);
     this.y = scale(up.range, bottom, top);
     const label = (text, x, y, anchor, more = {}) => svg("text", { x, y, "text-anchor": anchor, ...more }, text);
-    const ticks = (axis) => (axis.format ? roundTicks(...axis.range) : []);
+    const ticks = (axis) => axis.ticks ?? (axis.format ? roundTicks(...axis.range) : []);
     this.node.replaceChildren(
       ...ticks(across).flatMap((at) => [this.upright("grid", at), label(across.format(at), this.x(at), bottom + 15, "middle")]),
       ...ticks(up).flatMap((at) => [this.level("grid", at), label(up.format(at), left - 5, this.y(at) + 4, "end")]),

@@ -18,16 +18,22 @@ const POPULATION = {
   tip: "PPV and NPV depend on how common the event is. If cases were oversampled, give the population's rate.",
 };
 const ROWS_OF_PEOPLE = 12;
+const LETTERS_ON_AXIS = 48;
 
 class ThresholdExplorer {
   constructor(send) {
     this.send = send;
-    this.slider = new Slider("Threshold", this, send && ((threshold) => send({ threshold })));
+    this.slider = new Slider("Threshold", this, send && ((threshold) => send({ threshold: this.labels.get(threshold) ?? threshold })));
     const enter = (value, isPercentage) => {
       this.numbers.setAttribute("aria-busy", Boolean(send));
       this.slider.enter(value !== null && isPercentage && this.payload.isShare ? asShare(value) : value);
     };
     this.field = new NumberField("Exact threshold", enter, Boolean(send));
+    this.level = html("select", { "aria-label": "Threshold rating" });
+    this.level.addEventListener("change", () => {
+      this.slider.moveTo(this.level.selectedIndex);
+      this.slider.release();
+    });
     const enterRate = (value) => send({ prevalence: value === null ? null : asShare(value) });
     this.prevalence = new NumberField("Prevalence in the population, in percent", enterRate, true);
     this.rule = html("span");
@@ -42,12 +48,10 @@ class ThresholdExplorer {
     this.spread = new Plot(360, 135, "Predictions of those with and without the event. Drag to move the threshold.");
     this.roc.dragsSlider(this.slider, ({ x, y }) => this.closest((index) => Math.hypot(this.rocX(index) - x, this.rocY(index) - y)));
     this.spread.dragsSlider(this.slider, ({ x }) => this.closest((index) => Math.abs(this.spread.x(this.payload.values[index]) - x)));
-    this.nodes = [
-      this.answer,
-      html("div", { class: "controls" }, html("label", {}, this.rule, this.field.node), this.slider.node, ...(send ? this.menu() : [])),
-      this.slider.note,
-      html("div", { class: "panels" }, html("div", { class: "plots" }, this.roc.node, this.spread.node), this.numbers),
-    ];
+    const exact = html("label", {}, this.rule, this.field.node, this.level);
+    this.controls = html("div", { class: "controls" }, exact, this.slider.node, ...(send ? this.menu() : []));
+    this.plots = html("div", { class: "plots" }, this.roc.node, this.spread.node);
+    this.nodes = [this.answer, this.controls, this.slider.note, html("div", { class: "panels" }, this.plots, this.numbers)];
   }
 
   closest(distance) {
@@ -91,6 +95,12 @@ class ThresholdExplorer {
     this.payload = payload;
     this.readouts = new Readouts();
     this.rule.textContent = `Flag when ${payload.model} ${payload.sign}`;
+    this.labels = new Map(payload.labels);
+    // A result has its answer ready, and nothing to slide.
+    this.controls.hidden = this.plots.hidden = payload.answer !== null;
+    this.field.node.hidden = payload.isRating;
+    this.level.hidden = !payload.isRating;
+    this.level.replaceChildren(...(payload.isRating ? payload.values : []).map((value) => html("option", {}, this.labels.get(value))));
     this.drawRoc();
     this.drawSpread();
     this.fillTable();
@@ -119,6 +129,12 @@ class ThresholdExplorer {
   drawSpread() {
     const { spread, payload } = this;
     const across = { title: payload.model, range: extent(payload.bars.flatMap((bars) => bars.edges)), format: String };
+    if (payload.isRating) {
+      const letters = Math.floor(LETTERS_ON_AXIS / payload.labels.length);
+      const shortened = (label) => (label.length > letters ? `${label.slice(0, Math.max(1, letters - 1))}…` : label);
+      const format = (value) => shortened(this.labels.get(value));
+      Object.assign(across, { range: [0.5, payload.labels.length + 0.5], ticks: [...this.labels.keys()], format });
+    }
     const tallest = 1.35 * Math.max(0.01, ...payload.bars.flatMap((bars) => bars.heights.map(Math.abs)));
     spread.draw(across, { title: "", range: [-tallest, tallest] }, () => {
       const outline = ({ edges, heights }) =>
@@ -147,7 +163,7 @@ class ThresholdExplorer {
   }
 
   fillTable() {
-    const { terms, event, intervalName, bars, eventRate, prevalence } = this.payload;
+    const { terms, event, intervalName, bars, eventRate, prevalence, rows } = this.payload;
     const name = (key) => html("span", { class: "name" }, term(terms[key]));
     const cell = (key) => html("td", { class: key }, name(key), this.value(key, count));
     const margin = (key) => html("td", {}, name(key), this.value(key, percent), this.readouts.add("small", this.interval(key)));
@@ -158,8 +174,8 @@ class ThresholdExplorer {
       html(
         "tbody",
         {},
-        html("tr", {}, heading("row", "Flagged"), cell("tp"), cell("fp"), margin("ppv")),
-        html("tr", {}, heading("row", "Not flagged"), cell("fn"), cell("tn"), margin("npv")),
+        html("tr", {}, heading("row", rows[0]), cell("tp"), cell("fp"), margin("ppv")),
+        html("tr", {}, heading("row", rows[1]), cell("fn"), cell("tn"), margin("npv")),
       ),
     ]);
     replaceAround(this.ratesCell, [heading("row", "Right in this column"), margin("sensitivity"), margin("specificity")]);
@@ -216,11 +232,16 @@ class ThresholdExplorer {
   show(index) {
     const { values, columns, sign } = this.payload;
     const [found, alarms] = [percent(columns.sensitivity[index]), percent(columns.type1_error[index])];
-    this.answer.textContent = `Flagging at ${sign} ${values[index]} finds ${found} of those with the event, and flags ${alarms} of those without.`;
+    const label = this.labels.get(values[index]);
+    const at = label === undefined ? values[index] : `'${label}'`;
+    this.answer.textContent =
+      this.payload.answer ?? `Flagging at ${sign} ${at} finds ${found} of those with the event, and flags ${alarms} of those without.`;
     this.slider.node.setAttribute("aria-valuetext", this.answer.textContent);
-    this.field.show(values[index]);
+    this.field.show(label ?? values[index]);
+    this.level.selectedIndex = index;
     fill(this.handle, { cx: this.rocX(index), cy: this.rocY(index) });
-    fill(this.cut, { x1: this.spread.x(values[index]), x2: this.spread.x(values[index]) });
+    const edge = this.payload.isRating ? values[index] + ("≥<".includes(sign) ? -0.5 : 0.5) : values[index];
+    fill(this.cut, { x1: this.spread.x(edge), x2: this.spread.x(edge) });
     this.readouts.show(index);
     this.showCrowds(index);
   }

@@ -11,6 +11,7 @@ from typing import Any
 from metrics import InputError
 from metrics.binary import Goal
 from predcheck.options.declaration import AUTOMATIC, Option
+from predcheck.options.label_lists import join_labels
 from predcheck.options.settings import OPTIONS, Settings, per_model
 from predcheck.text.messages import Message, Named, Share, naming
 from predcheck.text.wording import listing
@@ -32,9 +33,13 @@ def _one(option: Option, value: Any) -> Any:
         value = _SWITCH.get(value.casefold(), value)
     if option.name in _JOINED_BY_COMMAS and _is_many(value):
         value = ",".join(map(str, value))
+    if option.name == "levels" and _is_many(value):
+        value = join_labels(value)
     try:
         converted = option.type(value)
     except (TypeError, ValueError, OverflowError):
+        if option.takes_labels and isinstance(value, str) and value.strip():
+            return value.strip()
         converted = None
     inexact = option.type in (int, bool) and converted != value and str(converted) != value
     if converted is None or inexact or _is_many(value) or (option.type is float and not math.isfinite(converted)):
@@ -50,6 +55,9 @@ def _split_trait(option: Option, value: Any) -> tuple[str | None, Any]:
     if not isinstance(value, str):
         return None, value
     trait, _, last = value.rpartition("=")
+    if option.takes_labels and trait.endswith(("<", ">")):
+        trait, _, sign = trait.rpartition("=")
+        last = f"{sign}={last}"
     if option.type is bool and last.casefold() not in _SWITCH:
         return value.strip(), True
     if option.type is str and trait and not last[:1].isalpha():
@@ -68,6 +76,12 @@ def _converted(option: Option, values: list[Any]) -> Any:
     return option.default if not converted or converted[0] is None else converted[0]
 
 
+def _one_list_for_each_model(values: list[Any]) -> list[Any]:
+    """A plain list of labels is one list, for all models."""
+    is_nested = any(_is_many(each) or "," in str(each) for each in values)
+    return values if is_nested or all(each in (None, AUTOMATIC) for each in values) else [values]
+
+
 def with_options(settings: Settings, options: Mapping[str, Any]) -> Settings:
     """Apply options as a person writes them: one value where a list is possible, a number for a label."""
     changes, by_trait = {}, [entry for entry in settings.by_trait if entry[0] not in options]
@@ -78,6 +92,8 @@ def with_options(settings: Settings, options: Mapping[str, Any]) -> Settings:
         option = OPTIONS[name]
         if isinstance(value, Mapping):
             value = [f"{key}={each}" for key, own in value.items() for each in _listed(own)]
+        if name == "levels" and _is_many(value):
+            value = _one_list_for_each_model(list(value))
         if value is None:
             changes[name] = option.default
         elif option.per_trait or option.per_model:

@@ -37,6 +37,8 @@ class Option:
     type: type = str
     choices: tuple[str, ...] | None = None
     is_column: bool = False
+    takes_labels: bool = False
+    """Whether a label can stand in for its number."""
     limits: Mapping[str, float] = field(default_factory=dict)
     """Any of `above`, `at_least`, `below` and `at_most`."""
     in_percent: bool = False

@@ -19,7 +19,8 @@ from predcheck.options.declaration import (
 )
 
 MEASUREMENT_SCALES = ("measurement", "deviation", "score")
-SCALES = ("probability", "percent", "logit", "probit", "survival", "score", "reversed")
+SCALES = ("probability", "percent", "logit", "probit", "survival", "score", "reversed", "result")
+COUNTS = {"tp": "True positives", "fp": "False positives", "fn": "False negatives", "tn": "True negatives"}
 
 _SEPARATORS = ("comma", "semicolon", "tab", "pipe", "spaces")
 _DECIMALS = ("point", "comma")
@@ -121,6 +122,27 @@ class Settings:
         sections=(*_TABLES, "lr_method"),
     )
 
+    positive: tuple[str | None, ...] = _what(
+        (),
+        "Positive result",
+        "The label of a test's positive result, unless it is the event's or a usual word.",
+        per_model=True,
+        kinds=(BINARY, SURVIVAL),
+    )
+    indeterminate: tuple[str, ...] = _what(
+        (),
+        "Indeterminate results",
+        "A result that is neither positive nor negative. It is counted, and left out of that test's rates.",
+        kinds=(BINARY,),
+    )
+    levels: tuple[str | None, ...] = _what(
+        (),
+        "Order of the ratings",
+        "A rating's labels from least to most, joined by commas.",
+        per_model=True,
+        kinds=(BINARY, SURVIVAL),
+    )
+
     id: str | None = _rows(
         None, "ID", "Names individuals in lists and downloads. The rows of one that recurs are a cluster."
     )
@@ -177,11 +199,12 @@ class Settings:
     join_sheet: str | None = _second(None, "Sheet of the second file")
     join_encoding: str | None = _second(None, "Encoding of the second file")
 
-    threshold: tuple[float | None, ...] = _decision(
+    threshold: tuple[float | str | None, ...] = _decision(
         (),
         "Threshold",
-        "The cut on the prediction, in the column's own units.",
+        "The cut on the prediction, in the column's own units; for a rating, a label.",
         float,
+        takes_labels=True,
         per_model=True,
         sections=_AT_THRESHOLD,
     )

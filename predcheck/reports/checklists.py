@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from predcheck.analysis.core import Analysis
+from predcheck.analysis.subject import Subject
+from predcheck.samples.predictions import is_named_as_score
 from predcheck.sections.blocks import Block, Grid, Text, frame
 
 METHODS, REPEATING = "Statistical methods", "Repeating this analysis"
@@ -28,7 +30,7 @@ class Checklist:
     authors_own: str
 
 
-_CHECKLISTS = (
+_TRIPOD, _STARD = (
     Checklist(
         "TRIPOD+AI",
         "prediction models",
@@ -59,16 +61,22 @@ _CHECKLISTS = (
         "diagnostic accuracy",
         "Bossuyt et al. 2015, BMJ 351:h5527",
         (
-            Item("12a", "The test's cut-off, and whether it was set beforehand", ("rates", METHODS), "Its rationale"),
+            Item(
+                "12a",
+                "The test's cut-off, and whether it was set beforehand",
+                ("roc", "rates", METHODS),
+                "Its rationale",
+            ),
             Item("14", "How accuracy was estimated and compared", (METHODS,)),
+            Item("15", "Indeterminate results", ("indeterminate", "worst_case", METHODS), "Why they arose"),
             Item("16", "Missing results", ("data_flow", METHODS), "Why they were missing"),
             Item("17", "Variation in accuracy", ("groups", "forest"), "Whether the groups were planned"),
             Item("19", "Flow of participants", ("data_flow",), "A diagram, starting from those eligible"),
-            Item("23", "Test results against the reference standard", ("confusion", "distributions")),
-            Item("24", "Accuracy with intervals", ("metrics", "rates")),
+            Item("23", "Test results against the reference standard", ("confusion", "indeterminate", "distributions")),
+            Item("24", "Accuracy with intervals", ("metrics", "rates", "differences")),
         ),
         "title, abstract, background and aims (1 to 4); design and recruitment (5 to 9); the test and the reference "
-        "standard (10, 11, 12b); blinding (13); indeterminate results (15); intended sample size (18); participants' "
+        "standard (10, 11, 12b); blinding (13); intended sample size (18); participants' "
         "characteristics and diagnoses (20, 21); time between test and reference (22); adverse events (25); "
         "limitations and implications (26, 27); registration, protocol and funding (28 to 30)",
     ),
@@ -81,17 +89,25 @@ def is_clinical(analysis: Analysis) -> bool:
     return analysis.study.kind != "continuous" and settings.heritability is None and not settings.liability_thresholds
 
 
-def checklists(labels: dict[str, list[str]]) -> Iterator[Block]:
+def _is_about_tests(analysis: Analysis) -> bool:
+    """Results, ratings or markers against a reference standard. One risk model makes it a study of models."""
+    models = Subject(analysis, analysis.study.first_focus()).models
+    if analysis.study.kind != "binary" or any(each.prediction.is_probability for each in models):
+        return False
+    return any(each.only_ranks or not is_named_as_score(each.name) for each in models)
+
+
+def checklist_blocks(analysis: Analysis, labels: dict[str, list[str]]) -> Iterator[Block]:
     """`labels` gives, for the name of each table and figure, what the report calls those of that name."""
+    checklist = _STARD if _is_about_tests(analysis) else _TRIPOD
     labels = labels | {METHODS: [METHODS], REPEATING: [REPEATING]}
-    for checklist in _CHECKLISTS:
-        supplied = [item for item in checklist.items if item.sources[0] in labels]
-        rows = [
-            [item.number, item.topic, ", ".join(x for name in item.sources for x in labels.get(name, ())), item.rest]
-            for item in supplied
-        ]
-        header = ["Item", "Topic", "Where", "For the author to add"]
-        title = f"{checklist.name} items that this report supplies, for studies of {checklist.scope}"
-        yield Grid(checklist.name, f"{title} ({checklist.reference})", header, rows, frame(rows, header))
-        absent = [f"{item.topic.lower()} ({item.number})" for item in checklist.items if item not in supplied]
-        yield Text(f"{checklist.name} items left to the author: {'; '.join([checklist.authors_own, *absent])}.")
+    supplied = [item for item in checklist.items if item.sources[0] in labels]
+    rows = [
+        [item.number, item.topic, ", ".join(x for name in item.sources for x in labels.get(name, ())), item.rest]
+        for item in supplied
+    ]
+    header = ["Item", "Topic", "Where", "For the author to add"]
+    title = f"{checklist.name} items that this report supplies, for studies of {checklist.scope}"
+    yield Grid(checklist.name, f"{title} ({checklist.reference})", header, rows, frame(rows, header))
+    absent = [f"{item.topic.lower()} ({item.number})" for item in checklist.items if item not in supplied]
+    yield Text(f"{checklist.name} items left to the author: {'; '.join([checklist.authors_own, *absent])}.")

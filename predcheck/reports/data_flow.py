@@ -35,6 +35,8 @@ def _reading(data: Data, settings: Settings, shown: Settings) -> Iterator[tuple[
 
 def _steps(analysis: Analysis) -> Iterator[tuple[str, float]]:
     study, data = analysis.study, analysis.data
+    if data.is_two_by_two:
+        return
     if fitted := data.first.fitted:
         settings = fitted.plan.settings
         yield from _reading(fitted.data, settings, shown_settings(analysis, settings))
@@ -46,6 +48,13 @@ def _steps(analysis: Analysis) -> Iterator[tuple[str, float]]:
     yield "Rows analysed", len(study.used)
 
 
+def _tested(view: Subject) -> tuple[float, float | None]:
+    """Individuals and events, with those whose result is indeterminate."""
+    if not view.has("indeterminate_share"):
+        return view.size
+    return view.pooled.all_tested.n, float(view.pooled.all_tested.count @ view.pooled.observed)
+
+
 def _sizes(analysis: Analysis) -> Iterator[tuple[str, float]]:
     study, settings = analysis.study, analysis.settings
     for cell in (cell for cell in study.cells if cell[2] is None):
@@ -53,14 +62,17 @@ def _sizes(analysis: Analysis) -> Iterator[tuple[str, float]]:
         place = f" ({place_of(view)})" if place_of(view) else ""
         if place or settings.count or settings.repeat:
             each = " in each repeat" if settings.repeat else ""
-            yield f"{'Records' if study.cluster_column else 'Individuals'}{each}{place}", view.size[0]
+            yield f"{'Records' if study.cluster_column else 'Individuals'}{each}{place}", _tested(view)[0]
         if study.cluster_column:
             yield f"Clusters in '{study.cluster_column}'{place}", view.sample.design.units
         if not settings.individual_data and is_too_few(study, view.focus):
             continue
         for horizon, model in {model.horizon: model for model in view.models}.items():
-            if (events := model.size[1]) is not None:
+            if (events := _tested(model)[1]) is not None:
                 yield f"With the event{f' by time {horizon:g}' if horizon else ''}{place}", events
+        for model in view.models:
+            if model.has("indeterminate_share"):
+                yield f"Indeterminate in '{model.name}'{place}", _tested(model)[0] - model.size[0]
 
 
 def data_flow(analysis: Analysis) -> Iterator[Block]:

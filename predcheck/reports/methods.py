@@ -9,9 +9,10 @@ from metrics import CATALOGUE, TOPICS, Metric
 from metrics.binary import CELLS
 from predcheck.analysis.core import Analysis
 from predcheck.analysis.estimates import Request, estimates
-from predcheck.analysis.notes import meanings_of_predictions, rule_sign
+from predcheck.analysis.notes import meanings_of_predictions, rule_phrase
 from predcheck.analysis.subject import requests_for
 from predcheck.analysis.thresholds import cut_source, resamples_drawn
+from predcheck.reports import diagnostic_methods
 from predcheck.reports.chapters import place_of, strata, views_for
 from predcheck.samples.predictions import MEASUREMENT_MEANINGS
 from predcheck.sections.selection import STARTING_TOP
@@ -98,6 +99,7 @@ class Methods:
             return
         read = meanings_of_predictions(first)
         yield f"The event was '{settings.outcome}' = '{study.event}'. The predictions were read as follows: {read}."
+        yield from diagnostic_methods.reading(self._analysis)
         if study.kind == "survival":
             unit = f"in {settings.time_unit} from '{settings.entry}' to" if settings.entry else "in the units of"
             yield f"Follow-up time was measured {unit} '{settings.time}'."
@@ -113,6 +115,9 @@ class Methods:
 
     def _rows(self) -> Iterator[str]:
         study, settings = self._analysis.study, self._settings
+        if self._analysis.data.is_two_by_two:
+            yield "The data were the four counts of a 2×2 table, and the individuals were taken as independent."
+            return
         if left_out := len(study.table) - len(study.used):
             yield (
                 f"Rows that lacked a usable value in any column of the analysis were left out for every model "
@@ -160,7 +165,7 @@ class Methods:
         for view in views:
             if (threshold := view.given.threshold) is not None:
                 origins.append(threshold_origin(view))
-                rule = f"'{view.name}' {rule_sign(view)} {wording.exact(threshold)}"
+                rule = f"'{view.name}' {rule_phrase(view, threshold)}"
                 target = event_phrase(view) if view.focus.target else None
                 rules[rule].append(", ".join(filter(None, (target, place_of(view)))))
         if views and self._analysis.study.kind == "continuous":
@@ -226,12 +231,16 @@ class Methods:
         paired = self._by_method(pairs)
         if singles:
             yield f"Intervals are {100 * settings.level:g}% confidence intervals, by these methods: {_listed(singles)}."
+            for sentence, reference in diagnostic_methods.single(list(singles)):
+                yield f"{sentence}{self._cite(reference)}."
             yield "Where one was computed on a transformed scale, the table of all results names it."
         if paired:
             references = _all_of(
                 _named(analysis.study.titles[each.reference.focus.model]) for each in pairs if each.reference
             )
             yield f"Models were compared with {references} on the same rows: {_listed(paired)}."
+            for sentence, reference in diagnostic_methods.paired(list(paired)):
+                yield f"{sentence}{self._cite(reference)}."
             yield "P-values are two-sided and are not adjusted for multiple testing."
         if "optimism" in self._shown:
             study = analysis.study

@@ -32,7 +32,8 @@ def figure_width(figure: Figure, is_paired: bool) -> float:
 def _repeating(analysis: Analysis) -> Iterator[Block]:
     fitted = analysis.data.first.fitted
     these = "these commands fit the model again and give" if fitted else "this command gives"
-    yield Text(f"In the folder that holds the data, with {software()}, {these} the same numbers:")
+    start = "With" if analysis.data.is_two_by_two else "In the folder that holds the data, with"
+    yield Text(f"{start} {software()}, {these} the same numbers:")
     yield from (Text(command, "formula") for command in commands(analysis, is_shared=True))
     yield Text("So does this in Python:")
     yield Text(python_call(analysis, is_shared=True), "formula")
@@ -69,7 +70,7 @@ class Outline:
         terms = glossary(block for chapter in self.chapters for block in chapter.blocks)
         self._add(*self.prose, Chapter("Terms", [terms]))
         if checklists.is_clinical(analysis):
-            self._add(Chapter("Reporting checklists", list(checklists.checklists(by_name))))
+            self._add(Chapter("Reporting checklist", list(checklists.checklist_blocks(analysis, by_name))))
 
     def _add(self, *chapters: Chapter) -> None:
         for chapter in chapters:

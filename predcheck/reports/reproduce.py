@@ -11,6 +11,7 @@ from predcheck.options.declaration import AUTOMATIC
 from predcheck.options.recipe import Plan, model_name
 from predcheck.options.settings import Settings
 from predcheck.samples.sources import Data, Source
+from predcheck.samples.two_by_two import without_reading
 from predcheck.tables import Table
 from predcheck.text.messages import flag_of
 
@@ -90,6 +91,9 @@ def _choices(analysis: Analysis, is_shared: bool) -> tuple[Settings, Plan | None
 def commands(analysis: Analysis, is_shared: bool = False) -> list[str]:
     """Two, if the predictions were fitted here. Those that are shared name no ID that a report withholds."""
     data, (settings, plan) = analysis.data, _choices(analysis, is_shared)
+    if table := data.first.typed:
+        counts = (f"--{key} {count}" for key, count in vars(table).items())
+        return [" ".join(["predcheck evaluate", *counts, *option_words(without_reading(settings))])]
     evaluating = evaluate_command(_file_name(data.first), settings, _further_files(data))
     if plan and data.first.fitted:
         return [_fit_command(data.first.fitted.data, plan, _file_name(data.first)), evaluating]
@@ -97,6 +101,8 @@ def commands(analysis: Analysis, is_shared: bool = False) -> list[str]:
 
 
 def _file_argument(source: Source, variable: str) -> str:
+    if source.typed:
+        return f"predcheck.two_by_two({', '.join(f'{key}={count}' for key, count in vars(source.typed).items())})"
     if source.fitted:
         return "fitted.predictions"
     return variable if isinstance(source.content, Table) else repr(source.name)
@@ -120,6 +126,8 @@ def _arguments(data: Data, options: Mapping[str, Any]) -> str:
 
 def python_call(analysis: Analysis, is_shared: bool = False) -> str:
     data, (settings, plan) = analysis.data, _choices(analysis, is_shared)
+    if data.is_two_by_two:
+        settings = without_reading(settings)
     lines = ["import predcheck", ""]
     if plan and data.first.fitted:
         lines.append(f"fitted = predcheck.fit(\n{_arguments(data.first.fitted.data, _fit_options(plan))})")

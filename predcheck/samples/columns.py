@@ -40,7 +40,7 @@ class Columns:
             self.usable[rows] = False
             self.left_out.append(LeftOut(reason, rows, self.table.name_rows(rows, column)))
 
-    def _need(self, absent: Mask, column: str) -> None:
+    def need(self, absent: Mask, column: str) -> None:
         fitted = self._fitted
         if fitted and fitted.reasons and column in fitted.evaluated.prediction:
             codes, texts = self.table.column(fitted.reason_column).distinct_texts()
@@ -56,7 +56,7 @@ class Columns:
 
     def numbers(self, column: str) -> Numbers:
         numbers = self.table.numbers(column, self.settings.missing, self.settings.keep)
-        self._need(np.isnan(numbers.values), column)
+        self.need(np.isnan(numbers.values), column)
         return numbers
 
     def non_negative(self, column: str, what: str) -> Floats:
@@ -80,12 +80,12 @@ class Columns:
                     "missing. " + naming("Give {missing} if it does, or {keep} if it is real.", missing=code, keep=code)
                 )
         if is_needed:
-            self._need(labels.codes < 0, column)
+            self.need(labels.codes < 0, column)
         return labels
 
     def identifiers(self, column: str) -> Labels:
         labels = self.table.identifiers(column, self.settings.missing)
-        self._need(labels.codes < 0, column)
+        self.need(labels.codes < 0, column)
         return labels
 
     def days_between(self, entry: str, end: str) -> Floats:

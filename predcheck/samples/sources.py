@@ -11,6 +11,7 @@ from typing import Any
 from metrics import InputError
 from predcheck.options.recipe import Plan
 from predcheck.options.settings import Settings
+from predcheck.samples.two_by_two import TwoByTwo
 from predcheck.tables import Codes, IdList, Joined, ReadOptions, Table, filter_rows, join_tables, read_table
 from predcheck.tables.table import split_code
 from predcheck.text.messages import Message, Named, naming
@@ -38,10 +39,14 @@ class Source:
     name: str
     content: bytes | Path | Table
     fitted: Fitted | None = None
+    typed: TwoByTwo | None = None
+    """The table that the content was made from."""
 
     @classmethod
     def of(cls, source: Any, name: str = "data") -> "Source":
-        """From a path, a data frame, or a mapping of column names to values."""
+        """From a path, a data frame, a mapping of column names to values, or a 2×2 table."""
+        if isinstance(source, TwoByTwo):
+            return cls("2×2 table", source.as_csv(), typed=source)
         if isinstance(source, str | PathLike):
             return cls(Path(source).name, Path(source))
         import pandas as pd
@@ -129,6 +134,10 @@ class Data:
     @property
     def sources(self) -> list[Source]:
         return [self.first, *self.others]
+
+    @property
+    def is_two_by_two(self) -> bool:
+        return self.first.typed is not None
 
     def tables(self, settings: Settings) -> list[Table]:
         """Each file as read, before any join or filter."""

@@ -6,8 +6,8 @@ from os.path import commonprefix
 
 import numpy as np
 
-from metrics import COMPETING, Design, InputError, Ints, Prediction, Ranked
-from metrics.binary import BinarySample
+from metrics import COMPETING, Design, InputError, Ints, Mask, Prediction, Ranked
+from metrics.binary import BinarySample, Limits
 from metrics.categorical import CategoricalSample
 from metrics.continuous import ContinuousSample
 from metrics.survival import SurvivalSample
@@ -15,7 +15,7 @@ from predcheck.options.settings import Settings
 from predcheck.samples import classes, outcomes
 from predcheck.samples.columns import Columns
 from predcheck.samples.design import read_design, recurring_ids, recurs
-from predcheck.samples.predictions import measurement_scale, read_prediction
+from predcheck.samples.predictions import PredictionReader, detection_limits, measurement_scale
 from predcheck.samples.sources import Loaded
 from predcheck.samples.stacked import side_by_side
 from predcheck.samples.strata import Cell, Factor, partition, training_parts
@@ -46,6 +46,8 @@ class Focus:
     group: str | None = None
     repeat: int = 0
     target: Target | None = None
+    beside: int | None = None
+    """A model that this one is compared with, whose indeterminate rows are then set aside too."""
 
     @property
     def cell(self) -> Cell:
@@ -101,6 +103,20 @@ class Study:
         self._all_rows = [self._completed(sample) for sample in samples]
         self._samples: dict[Focus, AnySample] = {}
         self._scales: dict[tuple[int, str | None], str] = {}
+        self._labels: dict[int, Labels] = {}
+        self._limits = self._detection_limits()
+
+    def _detection_limits(self) -> dict[tuple[int, str | None], Limits | None]:
+        """For each model and trait. All parts and groups of a trait share them."""
+        return {
+            (model, trait): detection_limits(self.model_columns[model], sample.prediction, self.rows_of_trait(trait))
+            for model, sample in enumerate(self._all_rows)
+            if isinstance(sample, BinarySample | SurvivalSample) and sample.prediction.signs is not None
+            for trait in self.traits
+        }
+
+    def rows_of_trait(self, trait: str | None) -> Ints:
+        return np.concatenate([self.rows(Focus(0, trait, part, repeat=ALL_REPEATS)) for part in self._parts[trait]])
 
     def _read_samples(self, columns: Columns) -> list[AnySample]:
         """On every row of the table, usable or not, and as yet unweighted."""
@@ -118,18 +134,17 @@ class Study:
             return [
                 CategoricalSample(design, shares, each, self.is_ordered, self.has_proportions) for each in probabilities
             ]
-
-        def read(model: int) -> Prediction:
-            return read_prediction(columns, self.model_columns[model], settings.for_model("scale", model))
-
         if self.kind == "binary":
             observed, self.event = outcomes.binary_outcome(columns, settings.outcome)
-            return [BinarySample(design, observed, read(model)) for model in range(len(self.models))]
+            predictions = PredictionReader(columns, self.model_columns, self.event, takes_indeterminate=True).read_all()
+            return [BinarySample(design, observed, prediction) for prediction in predictions]
         follow_up = outcomes.follow_up(columns, settings.outcome)
         self.event, self.status_roles, time = follow_up.event, follow_up.roles, Ranked(follow_up.time)
         return [
-            SurvivalSample(design, time, follow_up.status, read(model), settings.for_model("horizon", model))
-            for model in range(len(self.models))
+            SurvivalSample(design, time, follow_up.status, prediction, settings.for_model("horizon", model))
+            for model, prediction in enumerate(
+                PredictionReader(columns, self.model_columns, self.event, False).read_all()
+            )
         ]
 
     def _completed(self, sample: AnySample) -> AnySample:
@@ -162,16 +177,32 @@ class Study:
         if isinstance(sample, ContinuousSample):
             prediction = Prediction(sample.predicted, self._scale(focus.model, focus.trait))
             sample = replace(sample, prediction=prediction, groups=sample.groups if focus.group is None else None)
-        return sample if design is sample.design else replace(sample, design=design)
+        sample = sample if design is sample.design else replace(sample, design=design)
+        if isinstance(sample, BinarySample | SurvivalSample) and (
+            limits := self._limits.get((focus.model, focus.trait))
+        ):
+            sample = replace(sample, prediction=sample.prediction.tied_at(limits))
+        undecided = [each[rows] for each in map(self.indeterminate, (focus.model, focus.beside)) if each is not None]
+        if isinstance(sample, BinarySample) and undecided:
+            return sample.setting_aside(np.any(undecided, axis=0))
+        return sample
+
+    def labels_of(self, model: int) -> Labels:
+        if model not in self._labels:
+            self._labels[model] = self.table.labels(self.model_columns[model], self.settings.missing)
+        return self._labels[model]
+
+    def indeterminate(self, model: int | None) -> Mask | None:
+        """Among the rows used, if the model has any."""
+        sample = None if model is None else self._all_rows[model]
+        return sample.prediction.indeterminate if isinstance(sample, BinarySample) else None
 
     def _scale(self, model: int, trait: str | None) -> str:
         """Of a measurement's predictions. All parts and groups of a trait share it."""
         if (model, trait) not in self._scales:
             sample = self._all_rows[model]
             assert isinstance(sample, ContinuousSample)
-            rows = np.concatenate(
-                [self.rows(Focus(model, trait, part, repeat=ALL_REPEATS)) for part in self._parts[trait]]
-            )
+            rows = self.rows_of_trait(trait)
             observed = None if sample.outcome is None else sample.observed[rows]
             stated = self.settings.for_model("scale", model)
             self._scales[model, trait] = measurement_scale(

@@ -10,7 +10,7 @@ from metrics.binary import FOLDS, Recalibration, cross_validated
 from predcheck.figures.calibration import calibration_chart, calibration_line, full_calibration_chart
 from predcheck.figures.chart import NEUTRAL
 from predcheck.sections.blocks import Beside, Block, Download, Figure, Grid, Text, frame
-from predcheck.sections.declaration import CALIBRATION, InReports, Tab, is_set, kind_is, section
+from predcheck.sections.declaration import CALIBRATION, InReports, Tab, is_set, section
 from predcheck.sections.view import STILL_COMPUTING, View, cell, estimate_fields, term
 from predcheck.text import wording
 from predcheck.text.spreadsheet import Frame, as_frame
@@ -56,7 +56,7 @@ def _curve(view: View) -> Figure:
     Tab(CALIBRATION, 1, "Curve"),
     InReports(110, "Calibration", lambda view: view.has("oe_ratio")),
     "calibration",
-    condition=kind_is("binary", "survival", "categorical"),
+    condition=lambda view: view.study.kind != "continuous" and not view.only_ranks,
     per_class=True,
     draws_one_repeat=True,
 )

@@ -8,12 +8,15 @@ from itertools import combinations
 import numpy as np
 
 from metrics import CATALOGUE, TOPICS, Estimate, Given, Metric, Undefined
+from metrics.binary import RATIOS
 from metrics.continuous import ContinuousSample
 from predcheck.analysis.estimates import Request, are_ready, estimates
 from predcheck.analysis.subject import requests_for
 from predcheck.figures import discrimination
 from predcheck.figures.calibration import calibration_chart, calibration_line
+from predcheck.figures.chart import Layer
 from predcheck.figures.residuals import scatter_chart
+from predcheck.sections import paired_tests
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
 from predcheck.sections.decisions import DECISION_CAPTION, drawn_curves, has_risks
 from predcheck.sections.declaration import COMPARE, InReports, Tab, section
@@ -50,12 +53,17 @@ def _verdict(view: View, request: Request, difference: Estimate) -> str:
     return f"'{name}' {better if is_better else worse} than '{reference}': {size}."
 
 
+def _place(request: Request) -> tuple[int, bool, int]:
+    return request.focus.model, request.metric in RATIOS.values(), list(TOPICS).index(request.metric.topic)
+
+
 def _differences(view: View, found: dict[Request, Estimate]) -> Grid:
     rows: list[list[str]] = []
     data = []
-    for request in sorted(found, key=lambda each: (each.focus.model, list(TOPICS).index(each.metric.topic))):
+    for request in sorted(found, key=_place):
         name, reference = _names(view, request)
-        heading: list[str] = [f"'{name}' minus '{reference}'"]
+        is_ratio = request.metric in RATIOS.values()
+        heading: list[str] = [f"'{name}' {'divided by' if is_ratio else 'minus'} '{reference}'"]
         estimate = found[request]
         if heading not in rows:
             rows.append(heading)
@@ -64,8 +72,41 @@ def _differences(view: View, found: dict[Request, Estimate]) -> Grid:
         names = {"model": name, "reference": reference, "metric": request.metric.key}
         data.append(names | estimate_fields(estimate) | {"p_value": estimate.p_value})
     p_value = Term("p-value", "How often equal models would differ this much by chance. Not adjusted for many tests.")
-    header = ["Metric", f"Difference ({view.interval_name})", p_value, "Method and remarks"]
-    return Grid("differences", "Paired differences", header, rows, frame(data), remarks=True)
+    has_ratios = any(request.metric in RATIOS.values() for request in found)
+    size = "Difference or ratio" if has_ratios else "Difference"
+    header = ["Metric", f"{size} ({view.interval_name})", p_value, "Method and remarks"]
+    title = "Paired differences and ratios" if has_ratios else "Paired differences"
+    return Grid("differences", title, header, rows, frame(data), remarks=True)
+
+
+def _roc_overlay(peers: list[View], at: str) -> Figure:
+    layers: list[Layer] = [
+        discrimination.roc_line(each.series, each.min_per_mark, current_threshold(each), each.settings.rule)
+        for each in peers
+        if not each.is_result
+    ]
+    title, caption = f"ROC curves{at}", "The nearer a curve comes to the top left, the better the model ranks."
+    if any(each.is_result for each in peers):
+        layers += [paired_tests.operating_point(each) for each in peers if each.has("tp")]
+        title = f"Sensitivity against false alarms{at}"
+        caption = f"The nearer to the top left, the better. Bars are the {peers[0].interval_name}s of the sensitivity."
+    return Figure("roc_models", title, caption, discrimination.roc_chart(layers))
+
+
+def _pairs_of_tests(view: View, requests: list[Request]) -> list[tuple[View, View]]:
+    """Each model with its reference, where one of them is a result and can be judged at all."""
+    numbers = dict.fromkeys((each.focus.model, each.reference.focus.model) for each in requests if each.reference)
+    pairs = [(view.at(model=model), view.at(model=reference)) for model, reference in numbers]
+    return [pair for pair in pairs if pair[0].is_yes_or_no and any(each.is_result for each in pair)]
+
+
+def _shown_keys(view: View) -> list[str]:
+    if any(each.is_result and each.has("tp") for each in view.models):
+        first = next(each for each in view.models if each.is_result and each.has("tp"))
+        is_mixed = not all(each.is_result for each in view.models)
+        return [*headline_keys(first)[:4], "auc" if is_mixed else "indeterminate_share"]
+    keys = (key for each in view.models for key in headline_keys(each) if each.metrics[key].compared)
+    return list(dict.fromkeys(keys))[:5]
 
 
 def _overlays(view: View) -> Iterator[Figure]:
@@ -73,12 +114,7 @@ def _overlays(view: View) -> Iterator[Figure]:
     at = f" at time {view.horizon:g}" if view.horizon else ""
     if view.is_yes_or_no:
         with suppress(Undefined):
-            lines = [
-                discrimination.roc_line(e.series, view.min_per_mark, current_threshold(e), e.settings.rule)
-                for e in peers
-            ]
-            caption = "The nearer a curve comes to the top left, the better the model ranks."
-            yield Figure("roc_models", f"ROC curves{at}", caption, discrimination.roc_chart(lines))
+            yield _roc_overlay(peers, at)
     if risks := [each for each in peers if has_risks(each)]:
         with suppress(Undefined):
             lines = [
@@ -95,7 +131,7 @@ def _overlays(view: View) -> Iterator[Figure]:
 @section(
     Tab(COMPARE, 1, "Models"),
     InReports(140, "Comparison of models"),
-    "models differences roc_models calibration_models decision_models",
+    "models differences discordant roc_models calibration_models decision_models",
     condition=lambda view: len(view.models) > 1,
     per_model=False,
     draws_one_repeat=True,
@@ -106,21 +142,35 @@ def compare(view: View) -> Iterator[Block]:
         yield STILL_COMPUTING
         return
     found = dict(zip(requests, estimates(view.analysis, requests), strict=True))
+    tests = _pairs_of_tests(view, requests)
+    for pair in tests:
+        yield from paired_tests.verdicts(*pair, found)
+    of_models = [each for each in requests if all(each.focus.model != model.focus.model for model, _ in tests)]
     ranking = [key for key in _RANKING if key != "pearson_within" or view.within_groups]
     for keys, role in ((ranking, "lead"), (list(_ERROR), "plain" if view.first_of(*ranking) else "lead")):
-        for request in requests:
+        for request in of_models:
             if request.metric.key == view.at(model=request.focus.model).first_of(*keys):
                 yield Text(_verdict(view, request, found[request]), role)
     if not requests:
         yield Text("Each model's risks are for another horizon, so they are shown side by side but not tested.", "lead")
-    shown = list(
-        dict.fromkeys(key for each in view.models for key in headline_keys(each) if each.metrics[key].compared)
-    )
+    if any(each.has("indeterminate_share") for each in view.models):
+        yield Text(
+            "Two tests are compared on those for whom both gave a clear result. Each test's own rates are for all "
+            "its clear results, so they can differ by more or less than that.",
+            "doubt",
+        )
     views = {each.name: each for each in view.models}
-    yield side_by_side("models", f"Each model, with {view.interval_name}s", "Model", views, shown[:5])
+    yield side_by_side("models", f"Each model, with {view.interval_name}s", "Model", views, _shown_keys(view))
     figures = list(_overlays(view))
     yield from (Beside(figures[start : start + 2]) for start in range(0, len(figures), 2))
     yield from thresholds_in_use(view)
+    yield from paired_tests.agreement(tests)
+    if any(model.is_result != reference.is_result for model, reference in tests):
+        yield Text(
+            "The AUC of a result is only the mean of its sensitivity and specificity. It tends to be lower than that "
+            "of a graded marker which is no better at any threshold, so go by those two.",
+            "aside",
+        )
     if requests:
         yield _differences(view, found)
 

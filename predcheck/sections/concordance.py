@@ -121,7 +121,7 @@ def _risk_groups(view: View) -> Iterator[Block]:
     Tab(C_INDEX, 1, "Pairs and risk groups"),
     InReports(40, "Concordance and risk groups", kind_is("survival")),
     "pairs risk_groups at_risk cumulative_incidence status_codes",
-    condition=kind_is("binary", "survival"),
+    condition=lambda view: view.study.kind == "survival" or (view.study.kind == "binary" and not view.is_result),
     draws_one_repeat=True,
 )
 def c_index(view: View) -> Iterator[Block]:

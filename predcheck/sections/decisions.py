@@ -6,7 +6,7 @@ import numpy as np
 
 from metrics import CATALOGUE
 from metrics.binary import BinarySample, Confusion, DecisionCurve, coarse_cuts, cuts, decision_curve, risk_grid
-from predcheck.analysis.notes import rule_sign
+from predcheck.analysis.notes import rule_phrase
 from predcheck.figures.discrimination import Series, avoided_chart, decision_chart
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Text, frame
 from predcheck.sections.declaration import THRESHOLD, InReports, Tab, is_set, section
@@ -108,7 +108,7 @@ def _zones_sentence(view: View, out: float, into: float) -> str:
     Tab(THRESHOLD, 4, "Rule out, rule in"),
     InReports(90, "Ruling out and ruling in", is_set("min_sensitivity", "min_specificity")),
     "two_cuts",
-    condition=lambda view: view.is_yes_or_no,
+    condition=lambda view: view.is_yes_or_no and not view.is_result,
     is_about=("min_sensitivity", "min_specificity"),
     per_class=True,
 )
@@ -134,8 +134,7 @@ def rule_in_out(view: View) -> Iterator[Block]:
     found = {
         (m, purpose): view.assuming(threshold=at).estimate(m.key) for m in metrics for purpose, at in chosen.items()
     }
-    sign = rule_sign(view)
-    rows: list[list[str]] = [["Flagged when", *(f"{sign} {wording.exact(at)}" for at in chosen.values())]]
+    rows: list[list[str]] = [["Flagged when", *(rule_phrase(view, at) for at in chosen.values())]]
     rows += [[term(metric), *(cell(found[metric, purpose]) for purpose in chosen)] for metric in metrics]
     data = [
         {"cut": purpose, "threshold": chosen[purpose], "metric": metric.key, **estimate_fields(estimate)}

@@ -11,7 +11,7 @@ from predcheck.figures.calibration import estimate_points
 from predcheck.figures.chart import NEUTRAL, Axis, Chart, Layer, Line, Look, Points, Rule
 from predcheck.figures.residuals import scatter_chart
 from predcheck.sections.blocks import Beside, Block, Figure, Text
-from predcheck.sections.declaration import SUMMARY, InReports, Tab, is_set, kind_is, section
+from predcheck.sections.declaration import SUMMARY, InReports, Tab, is_set, section
 from predcheck.sections.summary import LR_KEYS
 from predcheck.sections.view import View
 from predcheck.text import wording
@@ -71,7 +71,7 @@ def _auc_ceiling(view: View, prevalence: float) -> Figure:
     Tab(SUMMARY, 5, "Liability scale"),
     InReports(130, "Liability scale", is_set("prevalence")),
     "risk_by_quantile auc_ceiling",
-    condition=kind_is("binary"),
+    condition=lambda view: view.study.kind == "binary" and not view.only_ranks,
     is_about=("prevalence", "heritability", "heritability_scale"),
     draws_one_repeat=True,
 )

@@ -68,7 +68,7 @@ def _curves(view: View, groups: list[View]) -> Iterator[Figure]:
     for index, each in enumerate(drawn):
         name, look = each.focus.group or "", group_look(index)
         with suppress(Undefined):
-            if view.is_yes_or_no:
+            if view.is_yes_or_no and not view.is_result:
                 line = discrimination.roc_line(
                     discrimination.Series(name, look, each.pooled), view.min_per_mark, points=150
                 )

@@ -58,7 +58,7 @@ def _chance(view: View, observed: float) -> Iterator[Block]:
     Tab(SUMMARY, 4, "Can this sample tell?"),
     InReports(180, "Sample size", is_set("auc_width", "oe_width", "slope_width")),
     "rows_needed",
-    condition=lambda view: view.study.kind in ("binary", "survival") and view.is_yes_or_no,
+    condition=lambda view: view.study.kind in ("binary", "survival") and view.is_yes_or_no and not view.is_result,
 )
 def sample_size(view: View) -> Iterator[Block]:
     needed = _needed(view)

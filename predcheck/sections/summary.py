@@ -20,17 +20,31 @@ _HEADLINES = {
     "categorical": ("auc", "accuracy", "kl_divergence", "rps", "brier"),
 }
 _WITHIN_GROUPS = ("pearson_within", "genetic_accuracy", "slope_within", "rmse", "bias")
+_OF_THE_OUTCOME = ("event_rate", "observed_risk")
 LR_KEYS = ("lr_bias", "lr_dispersion", "lr_rho", "lr_accuracy")
 
 
 def headline_keys(view: View) -> list[str]:
     # Differences between groups would flatter a pooled correlation, slope and R².
-    wanted = _WITHIN_GROUPS if view.within_groups else _HEADLINES[view.sample.kind]
+    wanted: tuple[str, ...] = _WITHIN_GROUPS if view.within_groups else _HEADLINES[view.sample.kind]
+    if view.is_result and view.has("tp"):
+        predictive = ("ppv_at_prevalence", "npv_at_prevalence") if view.option("prevalence") else ("ppv", "npv")
+        wanted = ("sensitivity", "specificity", *predictive, "indeterminate_share", "event_rate")
+    elif view.only_ranks:
+        wanted = (
+            "harrell_c",
+            "wolbers_c",
+            "auc",
+            "sensitivity",
+            "specificity",
+            "indeterminate_share",
+            *_OF_THE_OUTCOME,
+        )
     return [key for key in wanted if view.has(key)][:5] or [key for key in LR_KEYS if view.has(key)]
 
 
 def thresholds_in_use(view: View) -> Iterator[Text]:
-    thresholds = {each: each.given.threshold for each in view.models}
+    thresholds = {each: each.given.threshold for each in view.models if not each.is_result}
     if rules := [rule_sentence(each, at) for each, at in thresholds.items() if at is not None]:
         lacking = [f"'{each.name}' has no threshold." for each, at in thresholds.items() if at is None]
         yield Text(" ".join([*rules, *lacking]), "aside")
@@ -42,6 +56,8 @@ def sample_phrase(view: View) -> str:
     by = f" by time {view.horizon:g}" if view.horizon else ""
     noun = "rows" if view.sample.design.clusters is not None else "individuals"
     part = "" if view.focus.part is None else f" of the part '{view.focus.part}'"
+    if view.has("indeterminate_share"):
+        noun += " with a clear result"
     return f"{wording.whole(n)} {noun}{part}" + (
         "" if events is None else f", {wording.whole(events)} with the event{by}"
     )
@@ -55,7 +71,8 @@ def _full_table(view: View) -> Grid:
     for name, topic in TOPICS.items():
         keys = [key for key, metric in metrics.items() if metric.topic == name]
         if keys:
-            rows.append([topic.heading])
+            has_no_threshold = name == "threshold" and all(each.is_result for each in models)
+            rows.append(["Accuracy of the test" if has_no_threshold else topic.heading])
         for key in keys:
             own = [found.get((each, key)) for each in models]
             is_count = key in CELLS
@@ -106,6 +123,9 @@ def summary(view: View) -> Iterator[Block]:
     if not are_ready(view.analysis, requests_for(view.models)):
         yield STILL_COMPUTING
         return
+    if view.has("indeterminate_share"):
+        share = wording.percent(view.estimate("indeterminate_share").value)
+        yield Text(f"{share} of the results of '{view.name}' are indeterminate, and left out of its rates.", "doubt")
     if view.within_groups:
         yield Text(
             f"Accuracy and selection are measured within the groups of {wording.quoted(view.settings.by)}. The pooled "

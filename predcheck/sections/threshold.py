@@ -1,6 +1,6 @@
 """The decision made at a threshold: the live explorer, and the tables that stand in for it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -10,13 +10,14 @@ import numpy as np
 from metrics import CATALOGUE, Floats, Given, quantiles
 from metrics.binary import CELLS, RATES, Confusion, cuts, operating_points, per_thousand
 from predcheck.analysis import repeats
-from predcheck.analysis.notes import rule_sentence, rule_sign
+from predcheck.analysis.notes import rule_sentence, rule_sign, threshold_text
 from predcheck.analysis.thresholds import cut_source, optimism
 from predcheck.figures import discrimination
 from predcheck.figures.chart import GREY, Look, Points
 from predcheck.figures.discrimination import WITH_EVENT, WITHOUT_EVENT, Series, visible_cuts
 from predcheck.sections.blocks import Beside, Block, Download, Explorer, Figure, Grid, Term, Text, frame
 from predcheck.sections.declaration import THRESHOLD, InReports, Tab, kind_is, section
+from predcheck.sections.indeterminate import indeterminate_blocks
 from predcheck.sections.payload import bars_payload, json_numbers, origin_payload, term_payload
 from predcheck.sections.view import STILL_COMPUTING, View, cell, estimate_fields, term
 from predcheck.text import wording
@@ -73,9 +74,11 @@ def _operating_points(view: View, thresholds: Floats, exact_at: float | None) ->
     return points | {"threshold": thresholds, "exact": np.floor(points["exact"])}
 
 
-def _payload(view: View, threshold: float) -> dict[str, Any]:
+def explorer_payload(view: View, threshold: float) -> dict[str, Any]:
     sample, settings = view.pooled, view.settings
-    thresholds = visible_cuts(sample, settings.rule, view.min_per_mark, threshold)
+    thresholds = np.array([threshold])
+    if not view.is_result:
+        thresholds = visible_cuts(sample, settings.rule, view.min_per_mark, threshold)
     points = _operating_points(view, thresholds, threshold)
     picture = per_thousand(Confusion.along(view.population, thresholds, settings.rule))
     shown = {
@@ -95,6 +98,10 @@ def _payload(view: View, threshold: float) -> dict[str, Any]:
         "prevalence": view.option("prevalence"),
         "cut": view.option("cut"),
         "values": thresholds.tolist(),
+        "labels": [[value, label] for value, label in sample.prediction.named_values.items()],
+        "isRating": sample.prediction.is_rating,
+        "answer": None,
+        "rows": _row_names(view),
         "index": int(np.searchsorted(thresholds, threshold)),
         "columns": shown | {f"{key}_per_1000": json_numbers(values, 0) for key, values in picture.items()},
         "bars": bars_payload(discrimination.class_bars(sample, sample.prediction.values, view.look, view.min_per_mark)),
@@ -102,26 +109,55 @@ def _payload(view: View, threshold: float) -> dict[str, Any]:
     }
 
 
+def _row_names(view: View) -> list[str]:
+    if not view.is_result:
+        return ["Flagged", "Not flagged"]
+    negative, positive = view.prediction.labels
+    return ["Positive", "Negative"] if positive.isdigit() else [positive, negative]
+
+
+def _numbers(view: View, keys: Sequence[str]) -> Callable[[], Frame]:
+    threshold = view.given.threshold
+    at = {} if view.is_result or threshold is None else {"threshold": view.threshold_label(threshold) or threshold}
+    return frame({"metric": key, **at, **estimate_fields(view.estimate(key))} for key in keys if view.has(key))
+
+
+def confusion_grid(view: View) -> Grid:
+    tp, fp, fn, tn = (wording.whole(view.estimate(key).value) for key in CELLS)
+    flagged, cleared = _row_names(view)
+    data = _numbers(view, (*CELLS, *_SHOWN, *_IN_POPULATION))
+    cells = [[flagged, tp, fp], [cleared, fn, tn]]
+    return Grid("confusion", "Confusion table", ["", WITH_EVENT, WITHOUT_EVENT], cells, data)
+
+
+def rates_grid(view: View, title: str, *more: str) -> Grid:
+    keys = [key for key in (*_SHOWN, *_IN_POPULATION, *more) if view.has(key)]
+    rates: list[list[str]] = [[term(CATALOGUE["binary", key]), cell(view.estimate(key))] for key in keys]
+    return Grid("rates", title, ["Metric", f"Value ({view.interval_name})"], rates, _numbers(view, (*CELLS, *keys)))
+
+
+def weighted_remark(view: View) -> str:
+    return "" if view.binary.design.weights is None else "Counts are weighted estimates, so need not be whole."
+
+
 def _at_threshold(view: View, threshold: float) -> Iterator[Block]:
     view, rule = view.assuming(threshold=threshold), view.settings.rule
-    found = {key: view.estimate(key) for key in (*CELLS, *_SHOWN, *_IN_POPULATION) if view.has(key)}
+    found = {key: view.estimate(key) for key in ("sensitivity", "type1_error")}
     yield Text(
         f"{rule_sentence(view, threshold)} That finds {wording.percent(found['sensitivity'].value)} of those with the "
         f"event, and flags {wording.percent(found['type1_error'].value)} of those without.",
         "lead",
     )
-    data = frame({"metric": key, "threshold": threshold, **estimate_fields(each)} for key, each in found.items())
-    tp, fp, fn, tn = (wording.whole(found[key].value) for key in CELLS)
-    cells = [["Flagged", tp, fp], ["Not flagged", fn, tn]]
-    yield Grid("confusion", "Confusion table", ["", WITH_EVENT, WITHOUT_EVENT], cells, data)
-    rates: list[list[str]] = [[term(CATALOGUE["binary", key]), cell(found[key])] for key in found if key not in CELLS]
-    yield Grid("rates", "At this threshold", ["Metric", f"Value ({view.interval_name})"], rates, data)
+    yield confusion_grid(view)
+    yield rates_grid(view, "At this threshold")
     series = replace(view.series, look=view.solid_look)
     at = [found[key].value or 0.0 for key in ("type1_error", "sensitivity")]
-    marker = Points(f"Threshold {wording.exact(threshold)}", at[:1], at[1:], Look(GREY, marker="diamond"), size=12)
+    marker = Points(
+        f"Threshold {threshold_text(view, threshold)}", at[:1], at[1:], Look(GREY, marker="diamond"), size=12
+    )
     roc = discrimination.roc_chart([discrimination.roc_line(series, view.min_per_mark, threshold, rule), marker])
     caption = f"Each point is one threshold. AUC {wording.with_interval(view.estimate('auc'))}."
-    spread = discrimination.distribution_chart(series, threshold, view.min_per_mark)
+    spread = discrimination.distribution_chart(series, threshold, view.min_per_mark, rule)
     overlap = Figure(
         "distributions", "Predictions in each class", "The less they overlap, the better the ranking.", spread
     )
@@ -158,7 +194,10 @@ def _all_thresholds(view: View) -> Frame:
     thresholds = np.sort(view.pooled.prediction.distinct)
     if not view.shows_individuals:
         thresholds = visible_cuts(view.pooled, view.settings.rule, view.min_per_mark, current_threshold(view))
-    points = _operating_points(view, thresholds, None)
+    thresholds = thresholds[view.pooled.prediction.can_cut(thresholds, view.settings.rule)]
+    points: dict[str, Any] = _operating_points(view, thresholds, None)
+    if labels := view.pooled.prediction.named_values:
+        points["threshold"] = [labels.get(each, each) for each in thresholds.tolist()]
     exact = points.pop("exact") > 0
     limits = {key: np.where(exact, values, np.nan) for key, values in points.items() if key.endswith(("_low", "_high"))}
     return as_frame({"flagged_when": rule_sign(view), **points, **limits})
@@ -172,8 +211,8 @@ def _is_worth_a_slider(view: View) -> bool:
 @section(
     Tab(THRESHOLD, 1, "Explore"),
     InReports(80, "ROC curve and threshold", _is_worth_a_slider),
-    "roc distributions confusion rates optimism thresholds",
-    condition=lambda view: view.is_yes_or_no or view.has("pearson"),
+    "roc distributions confusion rates optimism thresholds indeterminate worst_case",
+    condition=lambda view: (view.is_yes_or_no and not view.is_result) or view.has("pearson"),
     is_about=("outcome_cut",),
     per_class=True,
 )
@@ -186,9 +225,9 @@ def explore(view: View) -> Iterator[Block]:
         return
     view.pooled.require_both_classes()
     threshold = current_threshold(view)
-    yield Explorer(cache(lambda: _payload(view, threshold)), list(_at_threshold(view, threshold)))
-    weighted = "" if view.binary.design.weights is None else " Counts are weighted estimates, so need not be whole."
-    yield Text(threshold_origin(view) + weighted, "aside")
+    yield Explorer(cache(lambda: explorer_payload(view, threshold)), list(_at_threshold(view, threshold)))
+    yield Text(f"{threshold_origin(view)} {weighted_remark(view)}".strip(), "aside")
+    yield from indeterminate_blocks(view.assuming(threshold=threshold))
     yield from _optimism(view)
     yield Download("thresholds", "Table of all thresholds", lambda: _all_thresholds(view))
 

@@ -28,6 +28,8 @@ class Column:
     levels: tuple[str, ...] = ()
     value_labels: Mapping[str, str] = field(default_factory=dict)
     file: int = 0
+    is_ordered: bool = field(default=False, repr=False)
+    """Whether its `levels` run from least to most. The digests in saved settings leave this out."""
 
     @property
     def is_text(self) -> bool:

@@ -36,7 +36,9 @@ def array_column(name: str, values: Any) -> Column:
         pass
     # Arrow has no type for a mixture of objects, and pandas' own types read best as pandas prints them.
     column = object_column(name, series.astype(object).where(series.notna(), None).tolist())
-    return replace(column, levels=tuple(map(spell, series.cat.categories))) if series.dtype == "category" else column
+    if series.dtype != "category":
+        return column
+    return replace(column, levels=tuple(map(spell, series.cat.categories)), is_ordered=bool(series.cat.ordered))
 
 
 def arrow_column(name: str, cells: pa.Array | pa.ChunkedArray) -> Column:
@@ -48,7 +50,7 @@ def arrow_column(name: str, cells: pa.Array | pa.ChunkedArray) -> Column:
         levels = arrow_column(name, whole.dictionary)
         codes, texts = levels.distinct_texts()
         order = () if levels.value_labels else tuple(texts.take(codes[codes >= 0]).to_pylist())
-        return replace(levels.take(whole.indices), levels=order)
+        return replace(levels.take(whole.indices), levels=order, is_ordered=kind.ordered)
     if pa.types.is_boolean(kind):
         return Column(name, cells.cast(pa.float64()), value_labels={"0": "False", "1": "True"})
     if pa.types.is_duration(kind):

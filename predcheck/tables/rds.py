@@ -57,9 +57,8 @@ def _column(name: str, vector: RObject) -> Column:
     cells = _cells(vector)
     if "factor" in classes:
         codes = np.ma.filled(vector.value, 0) - 1
-        return arrow_column(
-            name, pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), _cells(about["levels"]))
-        )
+        indices, levels = pa.array(codes, mask=codes < 0), _cells(about["levels"])
+        return arrow_column(name, pa.DictionaryArray.from_arrays(indices, levels, ordered="ordered" in classes))
     if "integer64" in classes:
         integers = np.ma.getdata(vector.value).astype(np.float64).view(np.int64)
         return arrow_column(name, pa.array(integers, mask=integers == np.iinfo(np.int64).min))

@@ -62,12 +62,16 @@ def _shared_decimals(estimate: Estimate) -> int | None:
 
 
 def value_of(estimate: Estimate) -> str:
+    if estimate.value is None and estimate.low is not None:
+        return "∞"
     return number(estimate.value, _shared_decimals(estimate))
 
 
 def interval_of(estimate: Estimate) -> str:
     if estimate.low is None:
         return ""
+    if estimate.high is None:
+        return f"{number(estimate.low)} to ∞"
     decimals = _shared_decimals(estimate)
     return f"{number(estimate.low, decimals)} to {number(estimate.high, decimals)}"
 

@@ -148,7 +148,8 @@ def designed_study(request, study):
 
 @pytest.fixture
 def every_study():
-    return [draw_study(family).with_given(prevalence=0.1) for family in FAMILIES]
+    studies = [draw_study(family).with_given(prevalence=0.1) for family in FAMILIES]
+    return [*studies, draw_study("score").with_columns(indeterminate=np.arange(60) % 7 == 0)]
 
 
 @pytest.fixture
@@ -178,6 +179,10 @@ def assert_sound():
         for metric in applicable(sample, study.given):
             estimate, (lowest, highest) = metric.estimate(sample, study.given), metric.bounds
             assert np.isnan(metric.value(sample, study.given)) == (estimate.value is None), metric
+            if estimate.value is None and estimate.low is not None:
+                assert (metric.key[:3], estimate.high) == ("lr_", None), metric
+                assert 0 < estimate.low < np.inf, metric
+                continue
             assert (estimate.low is None) == (estimate.high is None), metric
             if estimate.value is not None:
                 assert np.isfinite(estimate.value), metric
@@ -190,7 +195,8 @@ def assert_sound():
                 assert estimate.method, metric
             difference = metric.compare(sample, study.take(slice(None)).sample(), (study.given, study.given))
             assert difference.value == (None if estimate.value is None else 0), (metric, difference)
-            assert difference.low is None, (metric, difference)
+            # Two tests that never disagree in a sample may still differ a little, which a score interval says.
+            assert (difference.p_value if metric.own_comparison else difference.low) is None, (metric, difference)
             assert difference.note, metric
 
     return check

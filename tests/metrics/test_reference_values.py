@@ -42,7 +42,8 @@ def assert_agree(frozen, answers, estimate_of):
 
 def test_every_metric_in_the_catalogue_has_an_answer():
     answered = {(frozen["kind"], key) for frozen in FROZEN["studies"] for key in frozen["answers"]}
-    assert answered == CATALOGUE.keys()
+    # Those of indeterminate results have their answers in test_diagnostic_tests.py.
+    assert answered == {key for key, metric in CATALOGUE.items() if metric.topic != "indeterminate"}
 
 
 @each_study

@@ -20,6 +20,10 @@ def proposed(frame):
 @pytest.mark.parametrize("example", EXAMPLES.values(), ids=EXAMPLES)
 def test_an_examples_file_is_read_as_the_example_reads_it(example):
     found = propose(example.data.load(Settings()).table, Settings())
+    if example.name == "simulated_tests":
+        # A test and the truth are both yes or no, and no name here says which is which.
+        assert found.question.answers[0].options == {"outcome": "thrombosis"}
+        return
     assert found.question is None
     for name in ("kind", "outcome", "prediction", "event", "time", "horizon", "id", "cluster"):
         assert getattr(found.settings, name) == getattr(example.settings, name), name

@@ -27,6 +27,10 @@ interface ThresholdPayload extends Payload {
   type: "threshold";
   sign: string;
   isShare: boolean;
+  isRating: boolean;
+  labels: [number, string][];
+  answer: string | null;
+  rows: [string, string];
   event: string;
   intervalName: string;
   auc: string;

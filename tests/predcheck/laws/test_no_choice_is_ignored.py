@@ -74,6 +74,12 @@ CHANGES = {
     "group_metric": ({"binary": "brier", "survival": "brier", "categorical": "log_loss", "continuous": "mae"},),
     "individual_data": (True,),
 }
+# These say what a column's labels mean, so each is tried on a column of labels.
+OF_LABELS = {
+    "positive": ("f", "m"),
+    "indeterminate": ("north", "west"),
+    "levels": ("north,south,west", "west,north,south"),
+}
 # These say how a file becomes a table. Each gives another table or none, and so reaches every section through that.
 OF_FILES = {
     "separator": "semicolon",
@@ -126,7 +132,7 @@ def pages(people):
 
 
 def test_every_option_is_tried():
-    assert CHANGES.keys() | OF_FILES.keys() | {"models"} == OPTIONS.keys()
+    assert CHANGES.keys() | OF_LABELS.keys() | OF_FILES.keys() | {"models"} == OPTIONS.keys()
 
 
 @pytest.mark.parametrize("name", CHANGES)
@@ -153,6 +159,19 @@ def test_stacked_models_give_every_section_that_they_give_side_by_side(pages, ki
     with np.printoptions(threshold=10**6):
         found = {name: shown(section, view) for name, section in SECTIONS.items() if section.applies(view)}
     assert found == pages(kinds[kind])
+
+
+@pytest.mark.parametrize("name", OF_LABELS)
+@pytest.mark.parametrize("kind", KINDS)
+def test_an_option_about_labels_changes_every_section(pages, kinds, people, kind, name):
+    if kind not in OPTIONS[name].kinds:
+        unused = predcheck.evaluate(people, **kinds[kind] | {name: OF_LABELS[name][0]})
+        assert f"`{name}` is not used" in " ".join(unused.notes)
+        return
+    column = {"positive": {"prediction": "sex"}, "indeterminate": {"positive": "south"}}.get(name, {})
+    common = kinds[kind] | {"prediction": "centre", "by": "set", "threshold": None, "min_specificity": 0.2} | column
+    first, second = (pages(common | {name: value}) for value in OF_LABELS[name])
+    assert {section for section in first if first[section] != second[section]} == first.keys()
 
 
 @pytest.mark.parametrize("name", OF_FILES)
