@@ -42,12 +42,13 @@ CONDITIONS = {
 
 
 def given_for(metric: Metric, condition: str) -> Given:
+    threshold = 0.02 if condition in ("rare", "case-control") else GIVEN.threshold
     if condition in RATES:
-        return replace(GIVEN, prevalence=RATES[condition])
+        return replace(GIVEN, prevalence=RATES[condition], threshold=threshold)
     return replace(
         GIVEN,
         prevalence=GIVEN.prevalence if "prevalence" in metric.needs else None,
-        threshold=0.02 if condition == "rare" else GIVEN.threshold,
+        threshold=threshold,
         across_groups=condition not in WITHIN_GROUPS,
     )
 

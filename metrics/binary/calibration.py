@@ -10,7 +10,7 @@ from metrics.catalogue import declarer
 from metrics.errors import Undefined
 from metrics.intervals import standard_errors
 from metrics.intervals.linear import Linear
-from metrics.intervals.links import LOG, LOGIT, SHORTFALL
+from metrics.intervals.links import IDENTITY, LOG, LOGIT, SHORTFALL
 from metrics.intervals.paired import paired_t
 from metrics.intervals.reweighting import Part
 from metrics.intervals.standard_errors import StandardError
@@ -149,7 +149,8 @@ declare_errors(
 )
 def brier(sample: BinarySample, prevalence: float | None = None) -> Statistic:
     sample = sample.at_prevalence(prevalence)
-    return Statistic(squared_error(sample), closed_form=T_INTERVAL)
+    # Where a few controls stand for many, their errors are skewed.
+    return Statistic(squared_error(sample), IDENTITY if prevalence is None else LOG, T_INTERVAL)
 
 
 @declare(

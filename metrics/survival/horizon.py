@@ -34,7 +34,8 @@ def _auc(sample: SurvivalSample) -> Statistic:
 
 
 def _brier(sample: SurvivalSample, prevalence: float | None = None) -> Statistic:
-    return replace(calibration.brier.compute(sample.at_horizon, prevalence), closed_form=calibration.INFLUENCE)
+    closed_form = replace(calibration.INFLUENCE, allows_reweighting=prevalence is None)
+    return replace(calibration.brier.compute(sample.at_horizon, prevalence), closed_form=closed_form)
 
 
 def _oe_ratio(sample: SurvivalSample, prevalence: float | None = None) -> Statistic:
