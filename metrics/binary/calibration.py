@@ -3,7 +3,9 @@
 from typing import Any
 
 import numpy as np
+from scipy import special
 
+from metrics.arrays import Floats, dot, share
 from metrics.binary.sample import BinarySample
 from metrics.calibration_curve import declare_errors
 from metrics.catalogue import declarer
@@ -15,6 +17,7 @@ from metrics.intervals.paired import paired_t
 from metrics.intervals.reweighting import Part
 from metrics.intervals.standard_errors import StandardError
 from metrics.intervals.statistic import T_INTERVAL, ClosedForm, Statistic
+from metrics.kernels.regression import Regression
 
 declare = declarer(BinarySample, topic="calibration", needs=("probability",))
 
@@ -38,6 +41,27 @@ def mean_risk(sample: Any) -> Linear:
 
 def squared_error(sample: BinarySample) -> Linear:
     return sample.design.mean(np.square(sample.residuals))
+
+
+def _last_coefficient(sample: BinarySample, fit: Regression) -> Statistic:
+    """At a prevalence a few controls can stand for many, and pull the fit far towards themselves."""
+    last = len(fit.coefficients) - 1
+
+    def leverage() -> Floats:
+        logit, design = sample.prediction.logit, sample.design
+        risk = special.expit(fit.coefficients[0] + (fit.coefficients[1] if last else 1) * logit)
+        information = design.weight * risk * (1 - risk)
+        reach = 1 / information.sum()
+        if last:
+            squares = np.square(logit - dot(information, logit) / information.sum())
+            reach += squares / dot(information, squares)
+        return share(information, design.count) * reach
+
+    return Statistic(
+        sample.coefficient(fit, last),
+        closed_form=wald(fit.standard_errors[last]),
+        leverage=leverage if sample.prevalence else None,
+    )
 
 
 @declarer(BinarySample, topic="calibration")(
@@ -109,8 +133,7 @@ def bias(sample: BinarySample, prevalence: float | None = None) -> Statistic:
 )
 def calibration_intercept(sample: BinarySample, prevalence: float | None = None) -> Statistic:
     sample = sample.at_prevalence(prevalence)
-    fit = sample.intercept_fit
-    return Statistic(sample.coefficient(fit, 0), closed_form=wald(fit.standard_errors[0]))
+    return _last_coefficient(sample, sample.intercept_fit)
 
 
 @declare(
@@ -124,8 +147,7 @@ def calibration_intercept(sample: BinarySample, prevalence: float | None = None)
 )
 def calibration_slope(sample: BinarySample, prevalence: float | None = None) -> Statistic:
     sample = sample.at_prevalence(prevalence)
-    fit = sample.slope_fit
-    return Statistic(sample.coefficient(fit, 1), closed_form=wald(fit.standard_errors[1]))
+    return _last_coefficient(sample, sample.slope_fit)
 
 
 declare_errors(
@@ -150,7 +172,7 @@ declare_errors(
 def brier(sample: BinarySample, prevalence: float | None = None) -> Statistic:
     sample = sample.at_prevalence(prevalence)
     # Where a few controls stand for many, their errors are skewed.
-    return Statistic(squared_error(sample), IDENTITY if prevalence is None else LOG, T_INTERVAL)
+    return Statistic(squared_error(sample), LOG if sample.prevalence else IDENTITY, T_INTERVAL)
 
 
 @declare(

@@ -28,7 +28,8 @@ def difference(
 ) -> Estimate:
     value = float(model.linear.value - reference.linear.value)
     # Subtracting whole gradients makes a model against its copy exactly zero.
-    error = error_of(Linear.of(model.linear.design, value, model.linear.gradient() - reference.linear.gradient()))
+    gradient = model.for_variance.gradient() - reference.for_variance.gradient()
+    error = error_of(Linear.of(model.linear.design, value, gradient))
     if not has_spread(max(abs(value), abs(float(model.linear.value))), error):
         return Estimate(value, note=NO_DIFFERENCE)
     size = float(error.size)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from metrics.arrays import Floats
 from metrics.estimate import Estimate
 from metrics.intervals import standard_errors
 from metrics.intervals.linear import Linear
@@ -42,6 +43,15 @@ class Statistic:
     """Why there is no interval."""
     group_means: int = 0
     """Degrees of freedom that went on group means, which the influence values of single rows do not show."""
+    leverage: Callable[[], Floats] | None = None
+    """How far each individual pulls a fit towards itself, where that would make the variance much too small."""
+
+    @property
+    def for_variance(self) -> Linear:
+        """With each influence raised to what leaving the individual out would do (HC3), if there is a leverage."""
+        if not self.leverage:
+            return self.linear
+        return Linear.of(self.linear.design, self.linear.value, self.linear.gradient() / (1 - self.leverage()))
 
 
 T_INTERVAL = ClosedForm("t", standard_errors.student)
@@ -66,7 +76,7 @@ def with_interval(statistic: Statistic, level: float, bounds: tuple[float, float
     if closed_form and linear.design.is_simple and (linear.is_simple or closed_form.allows_reweighting):
         name, error = closed_form.name, closed_form.error(linear)
     else:
-        name, error = influence_name(linear), standard_errors.robust(linear, statistic.group_means)
+        name, error = influence_name(linear), standard_errors.robust(statistic.for_variance, statistic.group_means)
     low, high = statistic.link.limits(linear.value, quantile(level, error.freedom) * error.size)
     if not (has_spread(value, error) and -np.inf < low < high < np.inf):
         return Estimate(value, note=" ".join(filter(None, (statistic.note, NO_VARIANCE))))

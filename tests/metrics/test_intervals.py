@@ -7,10 +7,10 @@ import weakref
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 import metrics
-from metrics import CATALOGUE
+from metrics import CATALOGUE, Given
 from metrics.intervals import bootstrap
 from metrics.intervals.design import Design
 
@@ -96,6 +96,20 @@ def test_the_weighted_interval_within_groups_allows_for_many_small_groups(make_s
     study = make_study("continuous", rows=2000).with_columns(groups=np.arange(2000) // 2)
     named, robust = (each.estimates()["pearson_within"] for each in (study, study.with_columns(weights=np.ones(2000))))
     assert robust.standard_error == pytest.approx(named.standard_error, rel=0.1)
+
+
+@pytest.mark.parametrize("key", ["calibration_intercept", "calibration_slope"])
+def test_at_a_prevalence_calibration_allows_for_the_diagonal_of_the_hat_matrix(make_study, key):
+    sample, metric = make_study("probability").sample().at_prevalence(0.02), CATALOGUE["binary", key]
+    logit, found = sample.prediction.logit, metric.estimate(sample, Given())
+    if key == "calibration_slope":
+        columns = np.column_stack((np.ones(60), logit))
+        risk = special.expit(columns @ sample.slope_fit.coefficients)
+    else:
+        columns, risk = np.ones((60, 1)), special.expit(found.value + logit)
+    weighted = columns * np.sqrt(sample.design.weight * risk * (1 - risk))[:, None]
+    effects = metric.compute(sample).linear.gradient() / (1 - np.diag(weighted @ np.linalg.pinv(weighted)))
+    assert found.standard_error == pytest.approx(np.sqrt(effects @ effects * 60 / 59))
 
 
 def test_copies_within_a_cluster_add_no_information(study):

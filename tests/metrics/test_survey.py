@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 from metrics import CATALOGUE, Given
+from metrics.intervals import standard_errors
 
 FROZEN = json.loads((Path(__file__).parent / "reference" / "survey.json").read_text())
 GIVEN = Given(**FROZEN["given"])
@@ -61,8 +62,14 @@ def test_every_standard_error_and_that_of_every_difference_equals_the_replicate_
             continue
         given = as_sampled(metric) if form == "plain" else GIVEN
         found = metric.compare(model, rival, (given, given)) if is_difference else metric.estimate(model, given)
-        if metric._statistic(model, given)[1].withheld:
+        statistic = metric._statistic(model, given)[1]
+        if statistic.withheld:
             continue
+        if statistic.leverage:
+            # survey makes no correction for leverage, which test_intervals.py checks.
+            assert found.standard_error > error or is_difference, name
+            plain = statistic.linear - (metric._statistic(rival, given)[1].linear if is_difference else 0)
+            found = replace(found, standard_error=standard_errors.student(plain).size)
         expected = error * for_group_means(frozen, f"{form}.{key}")
         assert found.standard_error == pytest.approx(expected, rel=0.07 if key in HOLD_CENSORING_FIXED else 1e-3), name
         checked += 1
