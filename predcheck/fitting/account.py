@@ -44,7 +44,7 @@ def predictor_names(model: Model) -> list[str]:
 def model_sentences(models: Mapping[str, Model], split: Split) -> Iterator[str]:
     for name, model in models.items():
         names = predictor_names(model)
-        sentence = f"The predictors of '{name}' are {wording.listing(names, len(names))}."
+        sentence = f"'{name}' was fitted on {wording.listing(names, len(names))}."
         if model.penalty:
             which = " in the fit to all rows" if split.has_folds else ""
             sentence += f" Its penalty{which} is λ = {model.penalty:.4g}, on predictors scaled to an SD of 1."

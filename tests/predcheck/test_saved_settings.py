@@ -128,7 +128,7 @@ def test_a_report_says_what_was_fitted_and_why_rows_were_left_out(people, tmp_pa
     report = html.unescape((tmp_path / "report.html").read_text(encoding="utf-8"))
     for said in (
         "Ridge logistic regression of 'died' = '1'",
-        "are guess and centre (categories). Its penalty is λ = 2,",
+        "fitted on guess and centre (categories). Its penalty is λ = 2,",
         "Training rows are those with 'train' in 'arm'",
         "Rows read from people.csv",
         "Rows left out: no value in 'guess'",
