@@ -18,7 +18,7 @@ _DRAWN = """([title, tab]) =>
   && (!tab || [...document.querySelectorAll('[role=tabpanel]')]
        .some((panel) => panel.checkVisibility() && panel.querySelector('[data-testid=stElementContainer]')))
   && [...document.querySelectorAll('[data-testid=stPlotlyChart]')].every((chart) => chart.querySelector('svg'))
-  && [...document.querySelectorAll('.stBidiComponent')]
+  && [...document.querySelectorAll('.stBidiComponent:not(.st-key-courier *)')]
        .every((box) => [box, ...box.querySelectorAll('*')].some((node) => node.shadowRoot?.querySelector('.explorer')))
   && !document.querySelector('[data-testid=stSkeleton]')
 """
@@ -80,6 +80,10 @@ def _tour(visitor: Visitor, path: Path) -> list[str]:
     again = max(watch.open(title)[0] for title in titles)
     slowest = max(first, key=first.__getitem__)
     sent = max(megabytes for _, megabytes in first.values())
+    others = [watch.open(title)[0] for title in ("Learn", "Data", "Report")]
+    button = page.locator(".st-key-report button:enabled")
+    others.append(others[-1] + watch.time(lambda: button.wait_for(timeout=600_000), "Report")[0])
+    watch.open("Data")
     return [
         f"{summary:.2f}",
         f"{complete:.2f}",
@@ -87,7 +91,29 @@ def _tour(visitor: Visitor, path: Path) -> list[str]:
         f"{again:.2f}",
         f"{max(frames):.1f}",
         f"{sent:.2f}",
+        *(f"{seconds:.2f}" for seconds in others),
     ]
+
+
+def _first_figure(visitor: Visitor) -> list[list[str]]:
+    """On a new server and in a new browser profile, against the same page of a second file."""
+    watch, page = Stopwatch(visitor), visitor.page
+    counters = visitor.context.new_cdp_session(page)
+    counters.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def processor_seconds() -> float:
+        found = counters.send("Performance.getMetrics")["metrics"]
+        return next(each["value"] for each in found if each["name"] == "TaskDuration")
+
+    rows = [["Calibration page, 1,000 rows", "Seconds", "The browser's processor seconds"]]
+    visitor.open()
+    for seed, name in enumerate(("The first figure after a start", "With the next file")):
+        visitor.upload(data.table("binary", 1000, seed=seed))
+        before, seconds = processor_seconds(), watch.open("Calibration")[0]
+        rows.append([name, f"{seconds:.2f}", f"{processor_seconds() - before:.2f}"])
+        page.get_by_role("button", name="Clear data").click()
+        visitor.go("Data")
+    return rows
 
 
 def tables() -> dict[str, list[list[str]]]:
@@ -102,6 +128,10 @@ def tables() -> dict[str, list[list[str]]]:
             "Slowest second visit",
             "Slider, ms",
             "Most sent, MB",
+            "Learn",
+            "Data",
+            "Report",
+            "To its file",
         ]
     ]
     with (
@@ -112,9 +142,10 @@ def tables() -> dict[str, list[list[str]]]:
         # The first run only warms the server and the browser's cache, as a user's first minute does.
         runs = [("binary", 500, ("", (1, False))), *itertools.product(data.KINDS, SIZES, data.SHAPES.items())]
         visitor = Visitor(browser, address)
+        first_figure = _first_figure(visitor)
         for kind, size, (shape, (models, tied)) in runs:
             data.table(kind, size, models, tied).to_csv(path := Path(name, "data.csv"), index=False)
             rows.append([kind, f"{size:,}", shape, *_tour(visitor, path)])
             visitor.page.get_by_role("button", name="Clear data").click()
             visitor.settle()
-    return {"The dashboard, in seconds": [rows[0], *rows[2:]]}
+    return {"The dashboard, in seconds": [rows[0], *rows[2:]], "The first figure": first_figure}

@@ -61,6 +61,12 @@ def _figure(figure: Figure, key: str, subject: str) -> None:
         _figure_downloads(figure, key, subject)
 
 
+def warm_up() -> None:
+    """A figure to be kept out of sight, so that the browser loads Plotly while the user is finding a file."""
+    line = {"type": "scatter", "mode": "lines+markers", "x": [0, 1], "y": [0, 1]}
+    st.plotly_chart({"data": [line], "layout": {"showlegend": True}}, config=CONFIG, key="warm-up")
+
+
 def _grid(grid: Grid, key: str, subject: str) -> None:
     with st.container(gap="xxsmall"):
         _html(replace(grid, rows=grid.rows[:_MOST_ROWS_SHOWN]))

@@ -84,5 +84,7 @@ def run() -> None:
     del workspace.messages[: len(messages)]
     with unseen:
         courier.announce(downloads.tickets(workspace))
+        if page.title == "Data":
+            drawing.warm_up()
     progress.show(workspace.jobs)
     browsers.heartbeat()

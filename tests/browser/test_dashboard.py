@@ -86,6 +86,13 @@ def test_escape_closes_a_list_and_changes_nothing(visit):
         assert visitor.page.locator(".lead").inner_text() == reading
 
 
+def test_the_first_page_loads_plotly_out_of_sight(visit):
+    visitor = visit()
+    expect(visitor.page.locator(".st-key-warm-up [data-testid=stPlotlyChart]")).to_be_attached()
+    assert not visitor.page.locator(".st-key-warm-up").is_visible()
+    assert any("PlotlyChart" in url for url in visitor.requests)
+
+
 def test_pasted_cells(visit):
     page = visit().page
     page.get_by_role("button", name="Paste cells").click()

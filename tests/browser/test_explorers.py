@@ -120,3 +120,22 @@ def test_from_a_trial_in_several_environments_to_the_selection_list(visit):
     with page.expect_download() as download:
         page.get_by_role("button", name="Selected IDs").click()
     assert pd.read_csv(download.value.path())["id"].tolist() == picked.tolist()
+
+
+def test_selection_within_groups_colours_the_best_of_each_and_draws_no_edge(visit):
+    random = np.random.default_rng(6)
+    trial = pd.DataFrame({"env": np.repeat(["E1", "E2"], [40, 60]), "gblup": random.normal(size=100)})
+    trial["yield"] = trial["gblup"] + random.normal(size=100)
+    visitor = visit()
+    visitor.upload(trial)
+    visitor.go("Selection")
+    plot, field = visitor.page.locator("svg.plot"), visitor.page.get_by_label("Exact percentage selected")
+    field.fill("25")
+    field.press("Enter")
+    expect(visitor.page.locator(".answer")).to_contain_text("25% in each group")
+    coloured = plot.locator("path[stroke='var(--model)']:not([hidden])")
+    assert coloured.evaluate_all("(paths) => paths.map((path) => path.getAttribute('d')).join('')").count("M") == 25
+    best, picked = (trial.groupby("env")[name].rank(pct=True) > 0.75 for name in ("yield", "gblup"))
+    assert visitor.shown("coincidence") == pytest.approx([100 * best[picked].mean()], abs=0.051)
+    plot.click(position={"x": 100, "y": 100})
+    assert (field.input_value(), plot.locator(".cut").count()) == ("25", 0)

@@ -142,3 +142,31 @@ def test_a_threshold_and_a_way_to_choose_it_can_be_taken_back(visit):
     menu.select_option("")
     expect(page.get_by_label("Value required")).to_be_hidden()
     expect(unchosen).to_be_visible()
+
+
+def test_a_threshold_stays_with_the_model_that_it_was_typed_for(visit):
+    visitor = visit()
+    visitor.upload(PATIENTS.assign(risk_new=RISKS**2))
+    visitor.go("ROC and threshold")
+    field = visitor.page.get_by_label("Exact threshold")
+    visitor.type(field, "0.321")
+    for model, is_its_own in (("risk_new", False), ("risk", True)):
+        visitor.page.get_by_role("combobox", name="Model").click()
+        visitor.page.get_by_role("option", name=model, exact=True).click()
+        expect(visitor.page.get_by_text(f"Flag when {model} ≥")).to_be_visible()
+        assert (field.input_value() == "0.321") == is_its_own
+
+
+def test_a_second_choice_does_not_undo_the_first(visit):
+    visitor = visit()
+    visitor.upload(PATIENTS)
+    visitor.go("ROC and threshold")
+    visitor.page.get_by_text("Options", exact=True).click()
+    rate = visitor.page.get_by_label("Prevalence in the population, in percent")
+    for turn in ROUNDS:
+        visitor.type(rate, f"{turn + 3}")
+        visitor.page.get_by_label("Exact threshold").fill(f"0.2{turn}1")
+        visitor.page.keyboard.press("Enter")
+        expect(visitor.page.locator(".answer")).to_contain_text(f"0.2{turn}1")
+        visitor.settle()
+        assert rate.input_value() == f"{turn + 3}"
