@@ -80,5 +80,6 @@ def sweep(now: float) -> bool:
         absent = [entry for entry in _entries.values() if now - entry.last_heartbeat > ABSENT_SECONDS]
         for entry in absent:
             entry.workspace.free_results()
+            entry.workspace.downloads.clear()
             entry.last_heartbeat = math.inf
     return bool(idle or absent)

@@ -58,7 +58,9 @@ class Courier {
   }
 
   hear(/** @type {News} */ { received, edition, files = {} }) {
-    this.received = received ?? this.received;
+    this.received = Math.max(this.received, received ?? 0);
+    // Streamlit forgets the outbox when a fault empties the page.
+    if (received === 0 && this.sent > 0) this.send();
     if (this.received >= this.sent) this.release();
     // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a channel has its page's origin
     if (edition && edition !== this.edition) this.otherTabs.postMessage((this.edition = edition));

@@ -92,8 +92,10 @@ def test_a_table_follows_what_was_just_typed_in_one_of_streamlits_fields(opened)
         visitor.settle()
 
 
-@pytest.mark.parametrize("label", ["Exact threshold", "Prevalence in the population, in percent"])
-def test_a_late_reply_wipes_no_keys(visit, label):
+@pytest.mark.parametrize(
+    "selector", ["[aria-label='Exact threshold']", ".confusion input", ".stTextInput input[aria-label*='revalence']"]
+)
+def test_a_late_reply_wipes_no_keys(visit, selector):
     visitor, replies, is_delaying = visit(), [], False
 
     def relay(route):
@@ -103,7 +105,8 @@ def test_a_late_reply_wipes_no_keys(visit, label):
     visitor.page.route_web_socket("**/stream", relay)
     visitor.open().upload(PATIENTS)
     visitor.go("ROC and threshold")
-    field, is_delaying = visitor.page.get_by_label(label), True
+    visitor.page.get_by_text("Options", exact=True).click()
+    field, is_delaying = visitor.page.locator(selector), True
     visitor.type(visitor.page.get_by_label("Exact threshold"), "0.41")
     visitor.page.keyboard.press("Enter")
     visitor.type(field, "0.2")
@@ -118,7 +121,19 @@ def test_a_late_reply_wipes_no_keys(visit, label):
     visitor.page.keyboard.press("Enter")
     visitor.go("Summary")
     visitor.go("ROC and threshold")
+    visitor.page.get_by_text("Options", exact=True).click()
     expect(field).to_have_value("0.25")
+
+
+def test_the_explorer_is_drawn_again_after_streamlit_forgets_the_outbox(visit):
+    visitor = visit()
+    visitor.upload(PATIENTS)
+    visitor.go("ROC and threshold")
+    visitor.type(visitor.page.get_by_label("Exact threshold"), "0.41")
+    visitor.go("Summary")
+    visitor.page.evaluate("courier.setState('outbox', null)")
+    visitor.go("ROC and threshold")
+    expect(visitor.page.locator(".answer")).to_contain_text("0.41")
 
 
 def test_a_threshold_and_a_way_to_choose_it_can_be_taken_back(visit):
