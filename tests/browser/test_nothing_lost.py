@@ -93,7 +93,7 @@ def test_a_table_follows_what_was_just_typed_in_one_of_streamlits_fields(opened)
 
 
 @pytest.mark.parametrize(
-    "selector", ["[aria-label='Exact threshold']", ".confusion input", ".stTextInput input[aria-label*='revalence']"]
+    "selector", ["[aria-label='Exact threshold']", ".confusion input", ".stTextInput input[aria-label^='Population']"]
 )
 def test_a_late_reply_wipes_no_keys(visit, selector):
     visitor, replies, is_delaying = visit(), [], False
