@@ -10,6 +10,7 @@ Each key of the catalogue is a function. One that several kinds of outcome share
 
 from metrics import binary, categorical, continuous, genetics, survival
 from metrics.arrays import Floats, Ints, Mask, rows_of_groups
+from metrics.between_groups import FEWEST_IN_CLASS, GroupAucs, GroupTest, equal_aucs, group_aucs
 from metrics.calibration_curve import CalibrationCurve
 from metrics.catalogue import CATALOGUE, Metric, applicable, exports
 from metrics.errors import InputError, Undefined
@@ -35,6 +36,7 @@ __all__ = [
     "CENSORED",
     "COMPETING",
     "EVENT",
+    "FEWEST_IN_CLASS",
     "KINDS",
     "LINKS",
     "MEASUREMENT_SCALES",
@@ -46,6 +48,8 @@ __all__ = [
     "Estimate",
     "Floats",
     "Given",
+    "GroupAucs",
+    "GroupTest",
     "IncidenceCurve",
     "InputError",
     "Ints",
@@ -64,7 +68,9 @@ __all__ = [
     "chance_calibration_error",
     "continuous",
     "cox",
+    "equal_aucs",
     "genetics",
+    "group_aucs",
     "incidence_curve",
     "merge_small",
     "over_repeats",

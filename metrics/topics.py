@@ -11,6 +11,7 @@ class Topic(NamedTuple):
 
 TOPICS = {
     "discrimination": Topic("Ranking", "Ranking (discrimination) was measured by"),
+    "agreement": Topic("Agreement of classes", "Agreement between predicted and observed classes was measured by"),
     "calibration": Topic("Calibration", "Calibration was assessed by"),
     "overall": Topic("Overall error", "Overall performance was measured by"),
     "threshold": Topic("At the threshold", "Classification was described by"),

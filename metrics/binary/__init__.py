@@ -5,7 +5,7 @@
 0.5
 """
 
-from metrics.binary import calibration, cuts, indeterminate, partial_auc, ranking, threshold
+from metrics.binary import calibration, cuts, indeterminate, partial_auc, ranking, standardised_partial_auc, threshold
 from metrics.binary.confusion import Confusion
 from metrics.binary.curves import average_roc, precision_recall_curve, roc_curve
 from metrics.binary.cuts import Goal
@@ -63,6 +63,7 @@ __all__ = [
     "risk_grid",
     "roc_curve",
     "round_grid",
+    "standardised_partial_auc",
     "threshold",
 ]
 __getattr__, __dir__ = exports(__name__, "binary")

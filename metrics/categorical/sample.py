@@ -1,4 +1,4 @@
-"""Outcomes in several classes, with one model's probability for each class."""
+"""Outcomes in several classes, with one model's probability for each class, or the class that it names."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -53,6 +53,24 @@ def _distributions(values: ArrayLike, name: str, rows: int | None = None) -> Flo
     return rescaled(array)
 
 
+def _indicators(labels: np.ndarray, name: str, classes: list[Any]) -> Floats:
+    found = np.column_stack([labels == each for each in classes]).astype(float)
+    refuse_where(found.sum(axis=1) != 1, labels, name, f"one of the classes {classes} (see classes=)")
+    return found
+
+
+def _classes_among(observed: np.ndarray, predicted: np.ndarray, ordered: bool) -> list[Any]:
+    classes = list(dict.fromkeys([*observed.tolist(), *predicted.tolist()]))
+    if len(classes) < 2:
+        raise InputError("There must be two or more classes (see classes=).")
+    if all(isinstance(each, str) for each in classes):
+        if ordered:
+            raise InputError("Words show no order. List them from least to most with classes=.")
+    elif not all(isinstance(each, int | float) and each % 1 == 0 for each in classes):
+        raise InputError("Classes must all be words or all whole numbers. Probabilities need a column for each class.")
+    return sorted(classes)
+
+
 @dataclass(frozen=True, eq=False)
 class CategoricalSample(Sample):
     kind = "categorical"
@@ -61,6 +79,8 @@ class CategoricalSample(Sample):
     predicted: Floats
     ordered: bool = False
     proportions: bool = False
+    labels: bool = False
+    """Whether `predicted` only marks the class that was named, with a 1."""
 
     @classmethod
     def of(
@@ -74,27 +94,32 @@ class CategoricalSample(Sample):
         classes: Sequence[Any] | None = None,
         ordered: bool = False,
     ) -> Self:
-        """`observed` holds one of `classes` (by default 0, 1, 2 and so on) for each row, or a row of proportions."""
-        probabilities = _distributions(predicted, "predicted")
+        """`observed` holds one of `classes` (by default 0, 1, 2 and so on) for each row, or a row of proportions.
+
+        `predicted` holds a row of probabilities, or one class; the classes are then by default those that occur.
+        """
+        outcome, named = np.asarray(observed), np.asarray(predicted)
+        if labels := named.ndim == 1:
+            check_shape(outcome, "observed", len(named))
+            classes = _classes_among(outcome, named, ordered) if classes is None else classes
+            probabilities = _indicators(named, "predicted", list(classes))
+        else:
+            probabilities = _distributions(predicted, "predicted")
         rows, width = probabilities.shape
-        outcome = np.asarray(observed)
         if outcome.ndim == 2:
             shares = _distributions(outcome, "observed", rows)
         else:
             check_shape(outcome, "observed", rows)
-            names = list(range(width) if classes is None else classes)
-            shares = np.column_stack([outcome == name for name in names]).astype(float)
-            refuse_where(shares.sum(axis=1) != 1, outcome, "observed", f"one of the classes {names} (see classes=)")
+            shares = _indicators(outcome, "observed", list(range(width) if classes is None else classes))
         if shares.shape[1] != width or width < 2:
             raise InputError(f"There are {shares.shape[1]} classes and {width} columns of probabilities.")
         design = Design.of(rows, weights, counts, clusters)
-        return cls(design, shares, probabilities, ordered, bool((shares % 1).any())).without_weightless_rows()
+        return cls(design, shares, probabilities, ordered, bool((shares % 1).any()), labels).without_weightless_rows()
 
     @property
     def offers(self) -> frozenset[str]:
-        return frozenset(
-            name for name, holds in (("ordered", self.ordered), ("classes", not self.proportions)) if holds
-        )
+        facts = {"ordered": self.ordered, "classes": not self.proportions, "probability": not self.labels}
+        return frozenset(name for name, holds in facts.items() if holds)
 
     @unweighted
     def divergences(self) -> Floats:
@@ -132,4 +157,4 @@ class CategoricalSample(Sample):
         if self.proportions and design.weights is None:
             # A proportion varies less than one individual's outcome, so the binomial closed forms must give way.
             design = replace(design, weights=np.ones(design.rows))
-        return BinarySample(design, observed, Prediction(predicted, "probability"))
+        return BinarySample(design, observed, Prediction(predicted, "score" if self.labels else "probability"))

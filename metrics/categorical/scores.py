@@ -12,11 +12,13 @@ from metrics.intervals.paired import paired_t
 from metrics.intervals.statistic import Statistic
 from metrics.kernels.ranking import Ranked
 
-declare = declarer(CategoricalSample, topic="overall", ideal=0, bounds=(0, np.inf), paired=paired_t)
+declare = declarer(
+    CategoricalSample, topic="overall", needs=("probability",), ideal=0, bounds=(0, np.inf), paired=paired_t
+)
 
 
 def class_table(sample: CategoricalSample) -> Floats:
-    """Observed classes in rows against the most probable class in columns."""
+    """Observed classes in rows against the predicted, or most probable, class in columns."""
     return (sample.observed * sample.design.weight[:, None]).T @ sample.likeliest
 
 
@@ -112,21 +114,3 @@ def auc(sample: CategoricalSample) -> Statistic:
     # Each pair is credited to both of its rows.
     area = design.linear(dot(weight, credit) / 2, gradient).within(0, 1)
     return Statistic(area, LOGIT, note=BACKWARDS if area.value < 0.5 else None)
-
-
-@declare(
-    label="Share classed correctly",
-    synonyms=("accuracy",),
-    meaning="The share of rows whose most probable class is the one that happened.",
-    reading="For {per_100} of 100 individuals the most probable class is the one that happened.",
-    formula="mean(most probable class = observed class); tied classes share the credit",
-    pitfall="Always naming the commonest class can score high.",
-    topic="discrimination",
-    needs=("classes",),
-    bounds=(0, 1),
-    ideal=1,
-    paired=None,
-)
-def accuracy(sample: CategoricalSample) -> Statistic:
-    right = sample.design.mean(sample.credits).within(0, 1)
-    return Statistic(right, trials=sample.design.linear(sample.design.total, 1.0))

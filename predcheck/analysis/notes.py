@@ -36,9 +36,17 @@ def meanings_of_predictions(subject: Subject) -> str:
     return "; ".join(f"{quoted(names, len(names))} as {meaning}" for meaning, names in meanings.items())
 
 
+def _class_models(analysis: Analysis) -> str:
+    source = "liabilities" if analysis.settings.liability_thresholds else "their probabilities"
+    meanings = defaultdict(list)
+    for name, model in zip(analysis.study.models, Subject(analysis, analysis.study.first_focus()).models, strict=True):
+        meanings["the predicted class" if model.names_classes else source].append(name)
+    return "; ".join(f"{quoted(names)} as {meaning}" for meaning, names in meanings.items())
+
+
 def reading_sentence(analysis: Analysis) -> str:
     study, settings = analysis.study, analysis.settings
-    outcome, models = f"'{settings.outcome}'", quoted(study.models)
+    outcome = f"'{settings.outcome}'"
     if table := analysis.data.first.typed:
         counts = (f"{COUNTS[key].lower()} {whole(count)}" for key, count in vars(table).items())
         return f"Reading a 2×2 table: {listing(counts)}."
@@ -51,12 +59,13 @@ def reading_sentence(analysis: Analysis) -> str:
         return f"Reading {listing(filter(None, parts))}."
     if study.kind == "categorical":
         what = "proportions of the" if study.has_proportions else "one of the"
-        source = "liabilities" if settings.liability_thresholds else "their probabilities"
         classes = "ordered classes" if study.is_ordered else "classes"
-        return f"Reading {outcome} as {what} {classes} {quoted(study.classes, 12)}, and {models} as {source}."
+        return f"Reading {outcome} as {what} {classes} {quoted(study.classes, 12)}, and {_class_models(analysis)}."
 
     predictions = meanings_of_predictions(Subject(analysis, study.first_focus()))
     limits = "".join(f" {sentence}" for sentence in diagnostic.limit_sentences(study))
+    if study.trials:
+        return f"Reading {outcome} as the events among '{settings.trials}' individuals, and {predictions}.{limits}"
     if study.kind == "binary":
         return f"Reading {outcome} as yes or no, with '{study.event}' as the event, and {predictions}.{limits}"
     roles = [f"'{study.event}' means the event"]

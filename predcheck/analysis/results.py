@@ -45,7 +45,7 @@ def _row(subject: Subject, request: Request, estimate: Estimate) -> dict[str, An
         "part": focus.part,
         "class": focus.target and focus.target.name,
         "horizon": subject.horizon,
-        "threshold": _shown_threshold(subject, request.given.threshold),
+        "threshold": None if subject.names_classes else _shown_threshold(subject, request.given.threshold),
         "n": subject.size[0],
         "events": subject.size[1],
         "metric": request.metric.key,

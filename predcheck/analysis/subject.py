@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from metrics import NAMES, Estimate, Given, Metric, Prediction, Undefined, applicable
-from metrics.binary import RATIOS, BinarySample, Goal
+from metrics.binary import CELLS, RATES, RATIOS, BinarySample, Goal
 from metrics.categorical import CategoricalSample
 from metrics.continuous import ContinuousSample
 from metrics.survival import SurvivalSample
@@ -20,6 +20,7 @@ from predcheck.options.settings import OPTIONS, Settings
 from predcheck.samples import AnySample, Focus, Study
 
 _FOR_EACH_CLASS = ("event_rate", "expected_risk", "oe_ratio", "calibration_intercept", "calibration_slope", "ici")
+_FOR_A_NAMED_CLASS = ("event_rate", *CELLS, *RATES, "lr_positive", "lr_negative")
 _DEFAULTS = Settings()
 _AT_A_CUT = {"threshold", "min_sensitivity", "min_specificity"}
 
@@ -131,6 +132,12 @@ class Subject:
         return self.option("horizon")
 
     @property
+    def names_classes(self) -> bool:
+        """Whether the model predicts a class for each row, with no probabilities."""
+        sample = self.study.sample(replace(self.focus, target=None))
+        return isinstance(sample, CategoricalSample) and sample.labels
+
+    @property
     def is_yes_or_no(self) -> bool:
         """Whether the outcome is, or has been reduced to, yes or no."""
         match self.study.kind:
@@ -139,7 +146,7 @@ class Subject:
             case "continuous":
                 return None not in (self.settings.outcome_cut, self.settings.outcome)
             case "categorical":
-                return self.focus.target is not None and not self.study.has_proportions
+                return self.focus.target is not None and not (self.study.has_proportions or self.names_classes)
         return True
 
     @cached_property
@@ -191,11 +198,15 @@ class Subject:
         elif self.goal:
             with suppress(Undefined):
                 values["threshold"] = self.choose_cut(self.goal)
+        if self.focus.target and self.names_classes:
+            values["threshold"], values["rule"] = 1.0, "ge"
         return Given(**{**values, **self.assumed})
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
         def suits(metric: Metric) -> bool:
+            if self.focus.target and self.names_classes:
+                return metric.key in _FOR_A_NAMED_CLASS
             ranks = metric.key == "auc" or not _AT_A_CUT.isdisjoint(metric.needs)
             return self.focus.target is None or metric.key in _FOR_EACH_CLASS or (ranks and self.is_yes_or_no)
 

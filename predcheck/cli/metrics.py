@@ -16,7 +16,7 @@ def run(arguments: argparse.Namespace) -> None:
     for kind in [arguments.kind] if arguments.kind else KINDS:
         print(f"{kind.capitalize()} outcomes")
         for metric in (each for each in CATALOGUE.values() if each.kind == kind):
-            start = f"  {metric.key:<28}"
+            start = f"  {metric.key:<27} "
             print(
                 textwrap.fill(
                     f"{metric.label}. {metric.meaning}", 118, initial_indent=start, subsequent_indent=" " * 30

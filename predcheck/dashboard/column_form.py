@@ -76,16 +76,32 @@ def _class_columns(workspace: Workspace, table: Table) -> None:
     )
     for model, text in enumerate([*settings.prediction, ""]):
         label = f"Model {model + 1} (optional)" if model and not text else f"Model {model + 1}"
-        help = "A column of probabilities for each class, in the order of the classes; or one column of liabilities."
+        help = (
+            "A column of probabilities for each class, in their order; or one of predicted classes or of liabilities."
+        )
         key, changed = f"class-model-{model}", partial(set_model, model)
         controls.controlled(st.multiselect, key, joined(text), changed, label, table.columns, help=help)
+
+
+def _trials(workspace: Workspace, table: Table) -> None:
+    """Counts of events are first taken for a measurement, so this also sets the kind."""
+    settings = workspace.settings
+
+    def apply(trials: str | None) -> None:
+        if trials is None:
+            workspace.change_reading(trials=None)
+            return
+        models = tuple(name for name in settings.prediction if name != trials)
+        workspace.change_reading(trials=trials, kind="binary", event=None, prediction=models)
+
+    controls.setting("trials", settings, apply, [name for name in table.columns if name != settings.outcome])
 
 
 def show(workspace: Workspace, table: Table, view: View | None) -> None:
     settings, columns, kind = workspace.settings, table.columns, workspace.settings.kind
     field = partial(controls.field, workspace)
     if kind == "categorical":
-        classes = field("classes", placeholder="From the columns' names")
+        classes = field("classes", placeholder="From the columns")
         in_rows([field("kind", placeholder="Choose"), classes, field("liability_thresholds")])
         _class_columns(workspace, table)
         field("ordered")()
@@ -94,7 +110,9 @@ def show(workspace: Workspace, table: Table, view: View | None) -> None:
             field("outcome", columns, placeholder="None: LR method only" if settings.whole else "Choose"),
             field("kind", placeholder="Choose"),
         ]
-        if kind in ("binary", "survival") or (kind is None and settings.outcome):
+        if settings.trials:
+            fields.append(partial(_trials, workspace, table))
+        elif kind in ("binary", "survival") or (kind is None and settings.outcome):
             labels = labels_of(workspace, settings.outcome)
             fields.append(field("event", labels, placeholder="Choose"))
         if kind == "survival":
@@ -128,6 +146,8 @@ def show(workspace: Workspace, table: Table, view: View | None) -> None:
             drawing.say(f"Also used: {'; '.join(used)}.", "aside")
     with st.expander("IDs, groups, clusters, weights and splits"):
         fields = [field(name, columns) for name in roles]
+        if kind != "survival" and not settings.trials:
+            fields.append(partial(_trials, workspace, table))
         if settings.split:
             fields.append(field("train", labels_of(workspace, settings.split), placeholder="From the parts' names"))
         in_rows(fields)

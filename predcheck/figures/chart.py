@@ -91,6 +91,27 @@ class Density:
 
 
 @dataclass(frozen=True, eq=False)
+class Matrix:
+    """A square table, with the cell of row y and column x at (x, y). Each is shaded by its share of its row."""
+
+    name: str
+    labels: Sequence[str]
+    counts: Floats
+    look: Look
+    is_written: bool
+    """Whether each cell shows its count."""
+
+    @property
+    def shares(self) -> Floats:
+        totals = self.counts.sum(axis=1, keepdims=True)
+        return self.counts / np.where(totals > 0, totals, 1)
+
+
+MATRIX_OPACITY = (0.04, 0.7)
+"""From an empty cell to a full one. Text in the page's own colour can be read on all of them, light or dark."""
+
+
+@dataclass(frozen=True, eq=False)
 class Rule:
     """A reference line across the whole plot, at one x or one y."""
 
@@ -99,7 +120,7 @@ class Rule:
     y: float | None = None
 
 
-Layer = Line | Points | Bars | Density | Rule
+Layer = Line | Points | Bars | Density | Matrix | Rule
 
 
 @dataclass(frozen=True)
@@ -142,6 +163,10 @@ def _columns(layer: Layer) -> dict[str, Any]:
             return {}
         case Bars():
             return {"series": layer.name, "from": layer.edges[:-1], "to": layer.edges[1:], "height": layer.heights}
+        case Matrix():
+            rows, columns = np.indices(layer.counts.shape).reshape(2, -1)
+            names = np.array(layer.labels)
+            return {"y": names[rows], "x": names[columns], "count": layer.counts.ravel(), "share": layer.shares.ravel()}
         case Density():
             rows, columns = np.nonzero(layer.counts)
             x, y = ((edges[1:] + edges[:-1]) / 2 for edges in (layer.x_edges, layer.y_edges))

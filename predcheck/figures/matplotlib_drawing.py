@@ -12,8 +12,9 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import TightLayoutEngine
 from matplotlib.ticker import MaxNLocator
 
-from predcheck.figures.chart import GREY, Axis, Bars, Chart, Density, Layer, Line, Points, Rule
+from predcheck.figures.chart import GREY, MATRIX_OPACITY, Axis, Bars, Chart, Density, Layer, Line, Matrix, Points, Rule
 from predcheck.figures.fonts import width_of, wrapped
+from predcheck.text.wording import whole
 
 _DASHES: dict[str, Any] = {"solid": "-", "dash": "--", "dashdot": "-.", "dot": ":"}
 _MARKERS = {"circle": "o", "square": "s", "diamond": "D", "triangle-up": "^"}
@@ -42,6 +43,18 @@ def _line(axes: Axes, line: Line, repeats: int) -> Any:
     return curve
 
 
+def _matrix(axes: Axes, matrix: Matrix) -> Any:
+    on_white = [1 - opacity * (1 - np.array(to_rgb(matrix.look.colour))) for opacity in MATRIX_OPACITY]
+    shades, edges = LinearSegmentedColormap.from_list("", on_white), np.arange(len(matrix.labels) + 1) - 0.5
+    axes.grid(False)
+    if not matrix.is_written:
+        axes.tick_params(axis="x", labelrotation=90)
+        return axes.pcolormesh(edges, edges, matrix.shares, cmap=shades, vmin=0, vmax=1, rasterized=True)
+    for (y, x), count in np.ndenumerate(matrix.counts):
+        axes.text(x, y, whole(count), ha="center", va="center_baseline", in_layout=False)
+    return axes.pcolor(edges, edges, matrix.shares, cmap=shades, vmin=0, vmax=1, edgecolors="white", linewidth=1)
+
+
 def _draw(axes: Axes, layer: Layer, patterns: Counter[tuple[str, bool]]) -> Any:
     """Returns the artist that stands for the layer in a legend."""
     match layer:
@@ -62,6 +75,8 @@ def _draw(axes: Axes, layer: Layer, patterns: Counter[tuple[str, bool]]) -> Any:
         case Density(_, x_edges, y_edges, counts, look):
             shades = LinearSegmentedColormap.from_list("", [0.75 + np.array(to_rgb(look.colour)) / 4, look.colour])
             return axes.pcolor(x_edges, y_edges, np.ma.log(counts), cmap=shades, edgecolors="face", linewidth=0.2)
+        case Matrix():
+            return _matrix(axes, layer)
         case Rule(_, x, y):
             rule: Any = axes.axhline if x is None else axes.axvline
             return rule(y if x is None else x, color="#666666", linewidth=0.8, linestyle=":")

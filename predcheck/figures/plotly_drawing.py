@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from predcheck.figures.chart import GREY, Axis, Bars, Chart, Density, Layer, Line, Points, Rule
+from predcheck.figures.chart import GREY, MATRIX_OPACITY, Axis, Bars, Chart, Density, Layer, Line, Matrix, Points, Rule
+from predcheck.text.wording import whole
 
 CONFIG = {"displayModeBar": False, "showSendToCloud": False, "responsive": True}
 
@@ -80,12 +81,34 @@ def _density(density: Density) -> dict[str, Any]:
     }
 
 
+def _matrix(matrix: Matrix) -> list[dict[str, Any]]:
+    shading = {
+        "type": "heatmap",
+        "z": matrix.shares.round(3).tolist(),
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": [[end, _faded(matrix.look.colour, opacity)] for end, opacity in enumerate(MATRIX_OPACITY)],
+        "showscale": False,
+        "hovertemplate": "%{z:.0%} of this row<extra></extra>",
+    }
+    if not matrix.is_written:
+        return [shading]
+    y, x = np.indices(matrix.counts.shape).reshape(2, -1).tolist()
+    counts = {"x": x, "y": y, "text": list(map(whole, matrix.counts.ravel())), "textfont": {"size": 15}}
+    return [
+        shading | {"xgap": 2, "ygap": 2},
+        {"type": "scatter", "mode": "text", **counts, "hoverinfo": "skip", "showlegend": False},
+    ]
+
+
 def _traces(layer: Layer) -> list[dict[str, Any]]:
     match layer:
         case Rule():
             return []
         case Density():
             return [_density(layer)]
+        case Matrix():
+            return _matrix(layer)
         case Line():
             traces = _line(layer)
         case Points():
@@ -133,6 +156,8 @@ def plotly_spec(chart: Chart) -> dict[str, Any]:
         "barmode": "overlay",
         "shapes": [_rule(layer) for layer in chart.layers if isinstance(layer, Rule)],
     }
+    if any(isinstance(layer, Matrix) for layer in chart.layers):
+        layout["xaxis"]["showgrid"] = layout["yaxis"]["showgrid"] = False
     if chart.strip:
         data += [trace | {"yaxis": "y2"} for bars in chart.strip for trace in _traces(bars)]
         layout["xaxis"]["anchor"], layout["yaxis"]["domain"] = "y2", [0.2, 1]

@@ -26,7 +26,7 @@ _SEPARATORS = ("comma", "semicolon", "tab", "pipe", "spaces")
 _DECIMALS = ("point", "comma")
 _POSITIVE, _NOT_NEGATIVE = {"above": 0}, {"at_least": 0}
 _UNDER_ONE, _UP_TO_ONE = {"above": 0, "below": 1}, {"above": 0, "at_most": 1}
-_YES_OR_NO = {CONTINUOUS: "outcome_cut", SURVIVAL: "horizon"}
+_YES_OR_NO = {CONTINUOUS: "outcome_cut", SURVIVAL: "horizon", CATEGORICAL: "probability"}
 _TABLES = ("summary", "compare")
 _AT_THRESHOLD = (*_TABLES, "explore", "decision")
 _RESAMPLED = ("explore",)
@@ -74,6 +74,9 @@ class Settings:
     event: str | None = _what(
         None, "Event", "The value of the outcome that is being predicted.", kinds=(BINARY, SURVIVAL)
     )
+    trials: str | None = _column(
+        None, "Events out of", "The individuals in each row, if the outcome counts their events.", kinds=(BINARY,)
+    )
     censored: tuple[str, ...] = _followed((), "Censored", "A status of those last seen without any event.")
     competing: tuple[str, ...] = _followed(
         (), "Competing events", "A status that rules out the event. Further ones count as such, unless in doubt."
@@ -101,7 +104,9 @@ class Settings:
         skips=("over_time",),
         on_pages=True,
     )
-    classes: str | None = _in_classes(None, "Classes", "The class of each probability column, joined by commas.")
+    classes: str | None = _in_classes(
+        None, "Classes", "Joined by commas: the class of each probability column, or the order of predicted classes."
+    )
     ordered: bool = _in_classes(
         False,
         "The classes are ordered",

@@ -60,7 +60,7 @@ def _sizes(analysis: Analysis) -> Iterator[tuple[str, float]]:
     for cell in (cell for cell in study.cells if cell[2] is None):
         view = Subject(analysis, Focus(0, *cell))
         place = f" ({place_of(view)})" if place_of(view) else ""
-        if place or settings.count or settings.repeat:
+        if place or settings.count or study.trials or settings.repeat:
             each = " in each repeat" if settings.repeat else ""
             yield f"{'Records' if study.cluster_column else 'Individuals'}{each}{place}", _tested(view)[0]
         if study.cluster_column:

@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 
-from metrics import CATALOGUE, TOPICS, Metric
+from metrics import CATALOGUE, TOPICS, Metric, Undefined
 from metrics.binary import CELLS
 from predcheck.analysis.core import Analysis
 from predcheck.analysis.estimates import Request, estimates
@@ -15,6 +16,7 @@ from predcheck.analysis.thresholds import cut_source, resamples_drawn
 from predcheck.reports import diagnostic_methods
 from predcheck.reports.chapters import place_of, strata, views_for
 from predcheck.samples.predictions import MEASUREMENT_MEANINGS
+from predcheck.sections.group_test import tested
 from predcheck.sections.selection import STARTING_TOP
 from predcheck.sections.threshold import event_phrase, threshold_origin
 from predcheck.sections.view import View
@@ -95,10 +97,20 @@ class Methods:
         if study.kind == "categorical":
             classes = f"{len(study.classes)} {'ordered classes' if study.is_ordered else 'classes'}"
             yield f"The predictions in {models} were evaluated against '{settings.outcome}', an outcome in {classes}."
+            if named := [_named(view.name) for view in first.models if view.names_classes]:
+                yield f"{_all_of(named)} gave a class for each row, with no probabilities."
+            if len(named) < len(study.models) and not study.has_proportions:
+                yield "Where a model gave probabilities, its predicted class was the most probable one."
             yield "Each class was also evaluated against all the others."
             return
         read = meanings_of_predictions(first)
-        yield f"The event was '{settings.outcome}' = '{study.event}'. The predictions were read as follows: {read}."
+        event = f"The event was '{settings.outcome}' = '{study.event}'"
+        if study.trials:
+            event = (
+                f"Each row gave the number of events ('{settings.outcome}') among so many individuals "
+                f"('{settings.trials}'), and was analysed as those individuals"
+            )
+        yield f"{event}. The predictions were read as follows: {read}."
         yield from diagnostic_methods.reading(self._analysis)
         if study.kind == "survival":
             unit = f"in {settings.time_unit} from '{settings.entry}' to" if settings.entry else "in the units of"
@@ -139,6 +151,16 @@ class Methods:
             yield f"Results were also computed within each group of {' by '.join(map(_named, settings.by))}."
         if "random_effects" in self._shown:
             yield "Groups were summarised by random-effects meta-analysis (REML, with the Hartung-Knapp interval)."
+        if "auc_test" in self._shown:
+            yield from self._group_tests()
+
+    def _group_tests(self) -> Iterator[str]:
+        methods = []
+        for view in (view for stratum in self._strata for view in views_for("by_group", stratum) if view.has("auc")):
+            with suppress(Undefined):
+                test = tested(view).test
+                methods.append(f"{test.method}, referred to the {test.distribution} distribution")
+        yield f"Whether the AUC differed between groups was tested ({'; '.join(dict.fromkeys(methods))})."
 
     def _measures(self) -> Iterator[str]:
         used = (metric for view in self._views for metric in view.metrics.values())

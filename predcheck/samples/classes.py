@@ -7,6 +7,7 @@ import numpy as np
 
 from metrics import Floats, InputError
 from metrics.categorical import from_liability, misses_one, rescaled
+from predcheck.samples.class_labels import classes_in_labels, holds_labels, indicators
 from predcheck.samples.columns import Columns
 from predcheck.text.messages import naming
 from predcheck.text.wording import count, quoted
@@ -50,7 +51,7 @@ def _distributions(columns: Columns, names: list[str]) -> Floats:
     return rescaled(rows)
 
 
-def _names_of_classes(columns: Columns, outcome: list[str]) -> list[str]:
+def _names_of_classes(columns: Columns, outcome: list[str], models: Sequence[str]) -> list[str]:
     settings = columns.settings
     if settings.classes:
         return split_list(settings.classes)
@@ -59,7 +60,10 @@ def _names_of_classes(columns: Columns, outcome: list[str]) -> list[str]:
     present = columns.labels(outcome[0]).names
     if settings.liability_thresholds and columns.table.is_numeric(outcome[0], settings.missing):
         return list(present)
-    matched = [class_named_in(column, present) for column in split_list(settings.prediction[0])]
+    with_probabilities = [name for name in settings.prediction if not holds_labels(columns.table, settings, name)]
+    if not with_probabilities:
+        return classes_in_labels(columns, outcome[0], models)
+    matched = [class_named_in(column, present) for column in split_list(with_probabilities[0])]
     if None in matched or len(set(matched)) < max(len(matched), 2):
         raise InputError(
             f"The names of the prediction columns do not say which of the classes {quoted(present)} each is for. "
@@ -70,10 +74,10 @@ def _names_of_classes(columns: Columns, outcome: list[str]) -> list[str]:
     return [name for name in matched if name]
 
 
-def observed_classes(columns: Columns, column: str) -> tuple[Floats, list[str]]:
+def observed_classes(columns: Columns, column: str, models: Sequence[str]) -> tuple[Floats, list[str]]:
     """A 0/1 or proportion column for each class, and the classes' names."""
     outcome = [column] if columns.table.has(column) else split_list(column)
-    classes = _names_of_classes(columns, outcome)
+    classes = _names_of_classes(columns, outcome, models)
     if len({name.casefold() for name in classes}) < max(len(classes), 2):
         raise InputError(naming("{classes} must list two or more classes, each once."))
     if len(outcome) > 1:
@@ -84,15 +88,7 @@ def observed_classes(columns: Columns, column: str) -> tuple[Floats, list[str]]:
                 + f"{len(classes)}."
             )
         return _distributions(columns, outcome), classes
-    labels = columns.labels(column)
-    observed = np.column_stack([labels.codes == labels.find(name) for name in classes])
-    if (stray := (labels.codes >= 0) & (observed.sum(axis=1) != 1)).any():
-        raise InputError(
-            f"Column '{column}' has '{labels.names[labels.codes[stray.argmax()]]}' in "
-            f"{columns.table.name_rows(stray, column)}, which is not one of the classes {quoted(classes)}. "
-            + naming("Correct it, change {classes}, or name it with {missing}.")
-        )
-    return observed.astype(float), classes
+    return indicators(columns, column, classes), classes
 
 
 def _thresholds(text: str, classes: int) -> list[float]:
@@ -108,8 +104,16 @@ def _thresholds(text: str, classes: int) -> list[float]:
 
 
 def class_probabilities(columns: Columns, prediction: str, classes: list[str]) -> Floats:
+    """A column of predicted classes gives 1 to the class that it names."""
     if thresholds := columns.settings.liability_thresholds:
         return from_liability(columns.numbers(prediction).values, _thresholds(thresholds, len(classes)))
+    if holds_labels(columns.table, columns.settings, prediction):
+        if not columns.table.has(columns.settings.outcome or ""):
+            raise InputError(
+                f"Observed proportions need a column of probabilities for each class, joined by commas; '{prediction}' "
+                + naming("is one column. For a liability, give {liability_thresholds}.")
+            )
+        return indicators(columns, prediction, classes)
     names = split_list(prediction)
     if len(names) != len(classes):
         raise InputError(

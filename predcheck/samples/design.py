@@ -9,7 +9,7 @@ from predcheck.samples.columns import Columns
 from predcheck.tables import Table
 from predcheck.text.messages import naming
 
-_MOST_INDIVIDUALS = 1e15
+MOST_INDIVIDUALS = 1e15
 
 
 def read_design(columns: Columns) -> Design:
@@ -20,7 +20,7 @@ def read_design(columns: Columns) -> Design:
         columns.refuse(
             counts % 1 > 0, settings.count, counts, naming("but a count is a whole number. For weights use {weight}.")
         )
-        if np.nansum(counts) > _MOST_INDIVIDUALS:
+        if np.nansum(counts) > MOST_INDIVIDUALS:
             raise InputError(f"The counts in '{settings.count}' add up to more than can be counted exactly.")
         columns.leave_out(counts == 0, f"a count of 0 in '{settings.count}'", settings.count)
     if settings.weight:

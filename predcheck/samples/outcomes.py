@@ -6,6 +6,7 @@ import numpy as np
 
 from metrics import CENSORED, Floats, InputError, Ints
 from predcheck.options.settings import Settings
+from predcheck.samples.class_labels import repeat_the_outcomes_words
 from predcheck.samples.columns import Columns
 from predcheck.samples.statuses import stated_event, status_roles
 from predcheck.tables import Labels, Table
@@ -32,6 +33,8 @@ def kind_of(table: Table, settings: Settings) -> str:
         return "survival"
     if settings.classes or settings.liability_thresholds:
         return "categorical"
+    if settings.trials:
+        return "binary"
     if settings.outcome is None:
         return "continuous"
     if table.is_numeric(settings.outcome, settings.missing):
@@ -45,6 +48,8 @@ def kind_of(table: Table, settings: Settings) -> str:
     labels = table.labels(settings.outcome, settings.missing)
     if len(labels.names) <= 2:
         return "binary"
+    if repeat_the_outcomes_words(table, settings, labels):
+        return "categorical"
     if len(labels.names) > MOST_CLASSES:
         return "continuous"
     raise InputError(

@@ -14,7 +14,7 @@ from predcheck.text.messages import naming
 from predcheck.text.wording import count, quote, quoted
 
 _MOST_MODELS = 100
-_SAME_FOR_EVERY_MODEL = ("outcome", "time", "entry", "weight", "count", "cluster")
+_SAME_FOR_EVERY_MODEL = ("outcome", "time", "entry", "weight", "count", "trials", "cluster")
 
 
 def crossed(columns: Sequence[Ints]) -> Ints:

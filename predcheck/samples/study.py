@@ -13,12 +13,14 @@ from metrics.continuous import ContinuousSample
 from metrics.survival import SurvivalSample
 from predcheck.options.settings import Settings
 from predcheck.samples import classes, outcomes
+from predcheck.samples.class_labels import holds_labels
 from predcheck.samples.columns import Columns
 from predcheck.samples.design import read_design, recurring_ids, recurs
 from predcheck.samples.predictions import PredictionReader, detection_limits, measurement_scale
 from predcheck.samples.sources import Loaded
 from predcheck.samples.stacked import side_by_side
 from predcheck.samples.strata import Cell, Factor, partition, training_parts
+from predcheck.samples.trials import Trials, read_trials
 from predcheck.tables import Labels, Table
 from predcheck.text.messages import naming
 from predcheck.text.wording import count, quoted
@@ -66,6 +68,7 @@ class Study:
         self.event: str | None = None
         self.status_roles: dict[str, int] = {}
         self.classes: list[str] = []
+        self.trials: Trials | None = None
         if settings.outcome is None and settings.whole is None:
             raise InputError(naming("Name the column of observed outcomes with {outcome}."))
         self.kind = outcomes.kind_of(self.table, settings)
@@ -86,7 +89,9 @@ class Study:
             reasons = " ".join(each.sentence() for each in self.left_out)
             raise InputError(f"No rows are left to analyse. {reasons} Check the columns chosen.")
 
-        trait, part, repeat, self.groups = (Factor(own, self.used, option) for option, own in labels.items())
+        self._sources = self.trials.sources(self.used) if self.trials else self.used
+        """The table's row for each row of the samples."""
+        trait, part, repeat, self.groups = (Factor(own, self._sources, option) for option, own in labels.items())
         self.training = _training(labels["split"], settings)
         """The parts that the models were fitted on. Without a split, that may be all rows."""
         self.cells = partition(trait, part, self.groups, repeat, self.training)
@@ -95,11 +100,11 @@ class Study:
             if group is None:
                 self._parts.setdefault(trait_name, []).append(part_name)
         if settings.by and None in self.groups.names:
-            rows = count(int((self.groups.codes == self.groups.names.index(None)).sum()), "row")
+            rows = count(len(np.unique(self._sources[self.groups.codes == self.groups.names.index(None)])), "row")
             self.notes.append(f"In the overall results, but in no group for lack of {quoted(settings.by)}: {rows}.")
         samples = [replace(sample, design=design) for sample in samples]
-        if len(self.used) < len(self.table):
-            samples = [sample.subset(self.used) for sample in samples]
+        if self.trials or len(self.used) < len(self.table):
+            samples = [sample.subset(self._sources) for sample in samples]
         self._all_rows = [self._completed(sample) for sample in samples]
         self._samples: dict[Focus, AnySample] = {}
         self._scales: dict[tuple[int, str | None], str] = {}
@@ -129,13 +134,24 @@ class Study:
         if settings.outcome is None:
             raise InputError(naming("Name the column of observed outcomes with {outcome}."))
         if self.kind == "categorical":
-            shares, self.classes = classes.observed_classes(columns, settings.outcome)
-            probabilities = [classes.class_probabilities(columns, name, self.classes) for name in self.model_columns]
+            shares, self.classes = classes.observed_classes(columns, settings.outcome, self.model_columns)
             return [
-                CategoricalSample(design, shares, each, self.is_ordered, self.has_proportions) for each in probabilities
+                CategoricalSample(
+                    design,
+                    shares,
+                    classes.class_probabilities(columns, name, self.classes),
+                    self.is_ordered,
+                    self.has_proportions,
+                    holds_labels(self.table, settings, name),
+                )
+                for name in self.model_columns
             ]
         if self.kind == "binary":
-            observed, self.event = outcomes.binary_outcome(columns, settings.outcome)
+            if settings.trials:
+                self.trials = read_trials(columns, settings.outcome, settings.trials)
+                observed = self.trials.events
+            else:
+                observed, self.event = outcomes.binary_outcome(columns, settings.outcome)
             predictions = PredictionReader(columns, self.model_columns, self.event, takes_indeterminate=True).read_all()
             return [BinarySample(design, observed, prediction) for prediction in predictions]
         follow_up = outcomes.follow_up(columns, settings.outcome)
@@ -149,6 +165,8 @@ class Study:
 
     def _completed(self, sample: AnySample) -> AnySample:
         """With what is known only once the unusable rows are gone."""
+        if isinstance(sample, BinarySample) and self.trials:
+            return self.trials.individuals(sample, self._sources)
         if isinstance(sample, SurvivalSample):
             return replace(sample, competing=bool((sample.status == COMPETING).any()))
         if isinstance(sample, ContinuousSample) and self.settings.by:
@@ -167,10 +185,14 @@ class Study:
             assert isinstance(all_classes, CategoricalSample)
             return all_classes.as_binary(span)
         sample, rows = self._all_rows[focus.model], self.rows(focus)
-        if len(rows) < len(self.used):
+        if len(rows) < len(self._sources):
             sample = sample.subset(rows)
         design = sample.design
-        if not self.settings.cluster and self._individuals is not None and recurs(self._individuals[rows]):
+        if (
+            not self.settings.cluster
+            and self._individuals is not None
+            and recurs(self._individuals[self._once_each(rows)])
+        ):
             design = replace(design, clusters=np.unique(self._individuals[rows], return_inverse=True)[1])
         if focus.repeat == ALL_REPEATS:
             design = replace(design, counts=design.count / len(self.cells[focus.cell]))
@@ -210,12 +232,18 @@ class Study:
             )
         return self._scales[model, trait]
 
+    def _once_each(self, rows: Ints) -> Ints:
+        """One for each row of the table, since dividing a row into its events and the rest makes no ID recur."""
+        return rows[np.diff(self._sources[rows], prepend=-1) > 0] if self.trials else rows
+
     @cached_property
     def _individuals(self) -> Ints | None:
         if self.id_column is None:
             return None
-        samples = (rows for cell, own in self.cells.items() if cell[2] is None for rows in own.values())
-        return recurring_ids(self.table, self.id_column, self.settings.missing, self.used, samples)
+        samples = (
+            self._once_each(rows) for cell, own in self.cells.items() if cell[2] is None for rows in own.values()
+        )
+        return recurring_ids(self.table, self.id_column, self.settings.missing, self._sources, samples)
 
     @property
     def candidates(self) -> Table:
@@ -238,7 +266,7 @@ class Study:
         return max(int(np.bincount(self._individuals[rows]).max()) for rows in self.cells[focus.cell].values())
 
     def rows(self, focus: Focus) -> Ints:
-        """Positions among the rows used."""
+        """Positions among the rows of all the samples."""
         repeats = list(self.cells[focus.cell].values())
         return np.sort(np.concatenate(repeats)) if focus.repeat == ALL_REPEATS else repeats[focus.repeat]
 
@@ -287,7 +315,7 @@ class Study:
 
     def names_of(self, focus: Focus, positions: Ints) -> list[str]:
         """The IDs of some rows of a sample, or their rows in the file."""
-        return names_in(self.table, self.used[self.rows(focus)[positions]], self.id_column)
+        return names_in(self.table, self._sources[self.rows(focus)[positions]], self.id_column)
 
 
 def _training(split: list[Labels], settings: Settings) -> list[str | None]:

@@ -28,7 +28,7 @@ from predcheck.sections.view import STILL_COMPUTING, View, cell, estimate_fields
 from predcheck.text import wording
 
 _RANKING = ("auc", "harrell_c", "wolbers_c", "pearson_within", "pearson", "lr_rho")
-_ERROR = ("kl_divergence", "brier", "mse")
+_ERROR = ("kl_divergence", "brier", "mse", "accuracy")
 
 
 def _names(view: View, request: Request) -> tuple[str, str]:
@@ -147,9 +147,11 @@ def compare(view: View) -> Iterator[Block]:
         yield from paired_tests.verdicts(*pair, found)
     of_models = [each for each in requests if all(each.focus.model != model.focus.model for model, _ in tests)]
     ranking = [key for key in _RANKING if key != "pearson_within" or view.within_groups]
-    for keys, role in ((ranking, "lead"), (list(_ERROR), "plain" if view.first_of(*ranking) else "lead")):
+    is_ranked = any(request.metric.key in ranking for request in requests)
+    for keys, role in ((ranking, "lead"), (list(_ERROR), "plain" if is_ranked else "lead")):
         for request in of_models:
-            if request.metric.key == view.at(model=request.focus.model).first_of(*keys):
+            compared = {each.metric.key for each in requests if each.focus == request.focus}
+            if request.metric.key == next(filter(compared.__contains__, keys), None):
                 yield Text(_verdict(view, request, found[request]), role)
     if not requests:
         yield Text("Each model's risks are for another horizon, so they are shown side by side but not tested.", "lead")

@@ -146,4 +146,4 @@ def rule_in_out(view: View) -> Iterator[Block]:
         f"were chosen on {source_phrase(view)}, so expect a little less elsewhere.",
         "aside",
     )
-    yield view.cards(["partial_auc_sensitivity", "partial_auc_specificity"])
+    yield view.cards(f"partial_auc_{name}{form}" for name, _ in required.values() for form in ("", "_standardised"))

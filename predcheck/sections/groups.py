@@ -16,6 +16,7 @@ from predcheck.figures.chart import GREY, Line, Look, Rule, group_look
 from predcheck.figures.forest import forest_chart
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Term, Text, frame
 from predcheck.sections.declaration import COMPARE, InReports, Tab, section
+from predcheck.sections.group_test import auc_test
 from predcheck.sections.summary import headline_keys
 from predcheck.sections.view import STILL_COMPUTING, View, cell, estimates_of, side_by_side, term
 from predcheck.text import wording
@@ -94,7 +95,7 @@ def _curves(view: View, groups: list[View]) -> Iterator[Figure]:
 @section(
     Tab(COMPARE, 3, "Groups"),
     InReports(160, "Groups", lambda view: not groups_are_ids(view.settings)),
-    "forest random_effects groups roc_groups calibration_groups",
+    "forest auc_test random_effects groups roc_groups calibration_groups",
     condition=lambda view: view.groups,
     is_about=("group_metric",),
     draws_one_repeat=True,
@@ -147,6 +148,8 @@ def by_group(view: View) -> Iterator[Block]:
         if estimate.value is None:
             reasons.setdefault(estimate.note or "", []).append(each.focus.group or "")
     yield from (Text(f"No {metric.label} in {wording.quoted(names)}. {why}", "aside") for why, names in reasons.items())
+    if view.has("auc"):
+        yield from auc_test(view)
     if summaries:
         yield _pooled_grid(view, summaries)
     keys = list(dict.fromkeys([metric.key, *headline_keys(every_group[0])]))[:5]

@@ -17,7 +17,7 @@ _HEADLINES = {
     "binary": ("auc", "oe_ratio", "calibration_slope", "scaled_brier", "or_per_sd", "r2_liability", "event_rate"),
     "survival": ("harrell_c", "wolbers_c", "auc", "oe_ratio", "calibration_slope", "observed_risk"),
     "continuous": ("pearson", "genetic_accuracy", "slope", "rmse", "bias", "r2", "r2_correlation", "spearman"),
-    "categorical": ("auc", "accuracy", "kl_divergence", "rps", "brier"),
+    "categorical": ("auc", "accuracy", "kl_divergence", "rps", "brier", "balanced_accuracy", "kappa", "kappa_weighted"),
 }
 _WITHIN_GROUPS = ("pearson_within", "genetic_accuracy", "slope_within", "rmse", "bias")
 _OF_THE_OUTCOME = ("event_rate", "observed_risk")

@@ -36,6 +36,8 @@ def current_threshold(view: View) -> float:
 def event_phrase(view: View) -> str:
     if view.focus.target:
         return f"class '{view.focus.target.name}'"
+    if view.study.trials:
+        return f"the event counted in '{view.settings.outcome}'"
     if view.study.kind == "continuous":
         return f"'{view.settings.outcome}' of {wording.exact(view.settings.outcome_cut or 0)} or more"
     return f"'{view.settings.outcome}' = '{view.study.event}'" + (f" by time {view.horizon:g}" if view.horizon else "")

@@ -67,6 +67,13 @@ decisions <- function(y, p, w, simple, probability) {
     a$lr_positive <- exp(wald(log(a$lr_positive), sqrt(1 / tp - 1 / (tp + fn) + 1 / fp - 1 / (fp + tn))))
     a$lr_negative <- exp(wald(log(a$lr_negative), sqrt(1 / fn - 1 / (tp + fn) + 1 / tn - 1 / (fp + tn))))
   }
+  for (focus in c("specificity", "sensitivity")) {
+    key <- paste0("partial_auc_", focus); from <- given[[paste0("min_", focus)]]; chance <- (1 - from)^2 / 2
+    value <- (1 + (a[[key]][1] - chance) / (1 - from - chance)) / 2
+    if (simple) value <- auc(curve, partial.auc = c(from, 1), partial.auc.focus = focus, partial.auc.correct = TRUE,
+                             allow.invalid.partial.auc.correct = TRUE)
+    a[[paste0(key, "_standardised")]] <- value
+  }
   a
 }
 
@@ -276,6 +283,10 @@ categorical <- function(d) {
   if (classes) {
     top <- p == apply(p, 1, max)
     a$accuracy <- weighted.mean(rowSums(top * q) / rowSums(top), w)
+    cells <- t(q * w) %*% (top / rowSums(top)); dimnames(cells) <- list(0:2, 0:2)
+    agreement <- suppressWarnings(psych::cohen.kappa(cells))
+    a$balanced_accuracy <- mean(diag(cells) / rowSums(cells))
+    a$kappa <- agreement$kappa; a$kappa_weighted <- agreement$weighted.kappa
     if (is_simple(d)) {
       colnames(p) <- 0:2
       a$auc <- multiclass.roc(factor(d$observed), p, direction = ">")$auc

@@ -26,6 +26,7 @@ CHANGES = {
     "prediction": ({kind: ["third", "hunch"] if kind == "continuous" else ["other", "new"] for kind in KINDS},),
     "scale": ({kind: "score" if kind == "continuous" else "survival" for kind in KINDS},),
     "event": ({"binary": 0, "survival": 2, "continuous": 1, "categorical": 1},),
+    "trials": ("w",),
     "censored": ([0, 2],),
     "competing": (0,),
     "time": ("later",),
