@@ -4,7 +4,7 @@ import os
 import signal
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 
 def _load_matplotlib() -> None:
@@ -19,12 +19,15 @@ def second_process() -> Iterator[Executor | None]:
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    if (os.cpu_count() or 1) < 2:
-        yield None
-        return
-    pool = ProcessPoolExecutor(1, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    pool.submit(_load_matplotlib)
+    pool = None
+    # Some sandboxes allow no second process.
+    with suppress(OSError, NotImplementedError):
+        if (os.cpu_count() or 1) > 1:
+            started = ProcessPoolExecutor(1, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
+            started.submit(_load_matplotlib)
+            pool = started
     try:
         yield pool
     finally:
-        pool.shutdown(cancel_futures=True)
+        if pool:
+            pool.shutdown(cancel_futures=True)

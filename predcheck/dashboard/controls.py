@@ -79,7 +79,8 @@ def choose(
     shown = value if value in names else "" if empty else None
     controlled(
         st.selectbox,
-        key,
+        # A list that began empty would stay clearable under the same key.
+        f"{key}-empty" if shown is None else key,
         shown,
         lambda new: changed(None if new == "" else new),
         label,

@@ -144,3 +144,19 @@ def test_a_websocket_from_another_origin_is_refused(server):
     with socket.create_connection((address.hostname, address.port), timeout=30) as connection:
         connection.sendall("\r\n".join([*lines, "", ""]).encode())
         assert b" 403 " in connection.recv(100)
+
+
+def test_escape_keeps_the_first_choice_in_a_list_that_started_empty(visit):
+    visitor = visit()
+    page = visitor.page
+    visitor.upload(
+        pd.DataFrame({"died": np.arange(60) % 2, "risk": np.linspace(0.1, 0.9, 60), "age": np.arange(60) % 17})
+    )
+    for name, choice in (("Kind of outcome", "Time to an event"), ("Follow-up time", "age")):
+        page.get_by_role("combobox", name=name).click()
+        page.get_by_role("option", name=choice).click()
+        page.keyboard.press("Escape")
+        visitor.settle()
+    page.locator(".page-title").click()
+    visitor.settle()
+    expect(page.locator(".lead")).to_contain_text("Reading 'age' as follow-up time")
