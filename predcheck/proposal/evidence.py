@@ -8,6 +8,7 @@ import numpy as np
 
 from predcheck.proposal import relations, words
 from predcheck.proposal.columns import Seen
+from predcheck.proposal.horizons import named_horizon
 from predcheck.proposal.sampling import likeliest_columns, sample_of
 from predcheck.tables import Table
 
@@ -67,9 +68,9 @@ class Evidence:
             limit
             for low, middle in below
             for high in columns
-            if (middle, high) in below and not _are_numbered_alike(low, high)
+            if (middle, high) in below and relations.are_about_as_far(low, middle, high)
             for limit in (low, high)
-            if weight_as_prediction(limit) <= weight_as_prediction(middle) and not limit.is_named(words.TRUTH)
+            if not (limit.is_named(words.TRUTH, words.OUTCOME) or _are_numbered_alike(low, middle, high))
         }
 
     @cached_property
@@ -122,7 +123,6 @@ class Evidence:
         return any(relations.are_twins(column, score) for score in others)
 
 
-def _are_numbered_alike(first: Seen, second: Seen) -> bool:
-    """As risk_1y and risk_5y are."""
-    one, other = ([word for word in each.words.split() if not word.isdigit()] for each in (first, second))
-    return one == other and first.is_named(words.PREDICTION, words.SCORE)
+def _are_numbered_alike(*columns: Seen) -> bool:
+    """As the risks by one, three and five years are, which enclose each other too."""
+    return all(map(named_horizon, columns))

@@ -63,13 +63,18 @@ def _weight_of_values(evidence: Evidence, time: Seen, status: Seen) -> float:
     if status.classes == ("0", "1") and not is_named_for_censoring(status.name):
         with_status = -relations.link(time.ranks, status.values)
     scores = [score for score in evidence.likely_scores if score is not time]
-    with_scores = max((abs(relations.link(time.ranks, score.ranks)) for score in scores), default=0)
-    return 1.25 * sum(each > 2.5 for each in (with_status, with_scores))
+    with_scores = max((_shortening(score, time) for score in scores), default=0)
+    return (1 if with_status > 2.5 else 0) + (1.5 if with_scores > 2.5 else 0)
+
+
+def _shortening(score: Seen, time: Seen) -> float:
+    link = relations.link(time.ranks, score.ranks)
+    return abs(link) if score.is_named(words.TIME, words.any_of(r"^s")) else -link
 
 
 def _belongs_to_another(evidence: Evidence, time: Seen, status: Seen) -> bool:
     """As OS_MONTHS does to OS_STATUS."""
-    others = (other for other in evidence.columns if other.is_coded and other is not time)
+    others = (each for each in evidence.columns if each.is_coded and each is not time and each.is_named(words.STATUS))
     return not time.subject & status.subject and any(time.subject & other.subject for other in others)
 
 

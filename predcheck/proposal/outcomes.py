@@ -129,6 +129,8 @@ def _is_convincing(evidence: Evidence, best: Reading, others: list[Reading]) -> 
         return True
     # With no name to go by, something must predict it, and nothing named as an outcome may be left over.
     has_models = bool(best.models.taken or best.models.by_class)
+    if not best.outcome.is_coded and not any(weight_as_prediction(model) > 0 for model in best.models.taken):
+        return False  # Two measurements go together as well one way round as the other.
     is_passed_over = any(other.standing >= 4.5 for other in others)
     return has_models and best.merit >= 3 and not is_passed_over and (best.merit >= 8 or not evidence.is_partial)
 

@@ -88,6 +88,13 @@ def is_below(first: Seen, second: Seen) -> bool:
     return bool(is_ordered) and correlation(first.ranks, second.ranks) > 0.5
 
 
+def are_about_as_far(low: Seen, middle: Seen, high: Seen) -> bool:
+    """Whether they lie on one scale, and about equally far to either side, as the limits of an interval do."""
+    below, above = (np.nanmean(one.values - other.values) for one, other in ((middle, low), (high, middle)))
+    spreads = [each.present.std() for each in (low, middle, high)]
+    return bool(max(below, above) < 4 * min(below, above) and max(spreads) < 3 * min(spreads))
+
+
 def is_error_of(column: Seen, outcome: Seen, prediction: Seen) -> bool:
     """Whether it follows from the two together, as a residual or a loss does."""
     own, observed, predicted = (each[:300] for each in _complete(column.values, outcome.values, prediction.shares))
