@@ -12,7 +12,9 @@ from predcheck.samples.stacked import crossed
 from predcheck.samples.strata import training_parts
 from predcheck.text.wording import quote
 
-TRAIT = words.any_of(r"traits?|^(?:phenotype|variable|target|endpoint|task|outcome)(?: name)?$")
+TRAIT = words.any_of(
+    r"traits?|^(?:phenotype|variable|target|endpoint|task|outcome|property|analyte|measure|parameter)(?: name)?$"
+)
 _SPLIT = words.any_of(r"split|\w*set|partition|part|cohort|sample|data|phase|type|group")
 _GROUP = words.any_of(r"^(?:env|environment|cent(?:re|er)|site|hospital|location|loc|trial)(?: id| name)?$")
 _REPEAT = words.any_of(r"^(?:cv )?(?:repeat|repetition)s?(?: id)?$")
@@ -112,6 +114,16 @@ def _stacking(evidence: Evidence, sketch: Sketch, block: Seen, outcome: Seen) ->
     return "copies" if crossed([who, observed]).max() < 1.02 * people else "crossed"
 
 
+def _is_on_several_scales(outcome: Seen, block: Seen) -> bool:
+    """As traits in different units are: pooled, they would give a correlation near 1 for any model."""
+    parts = [outcome.values[outcome.known & (block.values == code)] for code in np.unique(block.present)]
+    parts = [part for part in parts if len(part) >= 8]
+    if outcome.is_coded or len(parts) < 2:
+        return False
+    spreads = [part.std() for part in parts]
+    return bool(np.std([part.mean() for part in parts]) > 2 * np.median(spreads) and max(spreads) > 3 * min(spreads))
+
+
 def _lists_methods(column: Seen) -> bool:
     if column.is_numeric:
         return False
@@ -131,15 +143,14 @@ def _ask_for_one_block(sketch: Sketch, block: Seen, text: str, is_horizon: bool)
     sketch.ask("where", text, answers)
 
 
-def _ask_about_blocks(sketch: Sketch, block: Seen, is_copied: bool) -> None:
+def _ask_about_blocks(sketch: Sketch, block: Seen, sign: str, is_copied: bool) -> None:
     meanings = {"models": "Different models", "repeat": "Repeats of a cross-validation"} if is_copied else {}
     meanings |= {"trait": "Different traits", "by": "Groups, such as sites or environments"}
     answers = [
         Answer(label, {name: block.name}, block.shown) for name, label in meanings.items() if sketch.is_open(name)
     ]
-    answers.append(Answer("Further measurements, to be analysed together", {"models": None}))
-    recurring = "The same outcomes recur" if is_copied else "The same individuals recur"
-    sketch.ask("models", f"{recurring} for each value of {quote(block.name)}. What are those?", answers)
+    answers.append(Answer("Rows to be analysed together", {"models": None}))
+    sketch.ask("models", f"{sign} for each value of {quote(block.name)}. What are those?", answers)
 
 
 def choose_blocks(evidence: Evidence, sketch: Sketch, outcome: Seen) -> None:
@@ -147,7 +158,8 @@ def choose_blocks(evidence: Evidence, sketch: Sketch, outcome: Seen) -> None:
     used = columns_in_use(evidence, sketch.settings)
     blocks = [each for each in evidence.columns if each not in used and _has_blocks(each) and not _names_folds(each)]
     telling = (_IMPUTATION, TRAIT, _MODELS, _RUN, _HORIZON)
-    blocks = [each for each in blocks if each.is_named(*telling) or each.sizes.max() <= 1.5 * each.sizes.min()]
+    apart = [each for each in blocks if not each.is_numeric and _is_on_several_scales(outcome, each)]
+    blocks = [x for x in blocks if x.is_named(*telling) or x in apart or x.sizes.max() <= 1.5 * x.sizes.min()]
     blocks.sort(key=lambda each: (*(not each.is_named(pattern) for pattern in telling), each.is_numeric))
     for block in blocks[:8]:
         stacking, name = _stacking(evidence, sketch, block, outcome), quote(block.name)
@@ -166,7 +178,10 @@ def choose_blocks(evidence: Evidence, sketch: Sketch, outcome: Seen) -> None:
         elif "models" in sketch.settled or (stacking == "crossed" and block.is_named(_OCCASION, _RUN)):
             continue
         elif stacking:
-            _ask_about_blocks(sketch, block, stacking == "copies")
+            recurring = "outcomes" if stacking == "copies" else "individuals"
+            _ask_about_blocks(sketch, block, f"The same {recurring} recur", stacking == "copies")
+        elif block in apart and sketch.is_open("trait") and not evidence.is_a_models_own(block):
+            _ask_about_blocks(sketch, block, f"{quote(outcome.name)} has a range of its own", is_copied=False)
         elif block.is_named(_MODELS) and _lists_methods(block) and sketch.is_open("models") and sketch.is_open("trait"):
             answers = [
                 Answer("Score each apart", {"trait": block.name}, block.shown),

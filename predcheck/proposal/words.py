@@ -72,7 +72,7 @@ ID = any_of(
 ROW_NUMBER = any_of(r"row\w*|index|idx|^no$|^nr$|unnamed|^column 1$|^x$|inst|instance")
 
 TIME = any_of(
-    r"\w*times?|t|follow\w*|fu|fup|tte|zeit|\w+zeit|tiempo|tempo|temps|seguimiento|suivi|t?stop|aval|surv\w*|os|"
+    r"\w*times?|^t$|follow\w*|fu|fup|tte|zeit|\w+zeit|tiempo|tempo|temps|seguimiento|suivi|t?stop|aval|surv\w*|os|"
     r"[dpr]fs|dss|pfi|to (?:event|death|last|recurrence|relapse|progression)"
 )
 TIME_UNIT = any_of(r"days?|weeks?|months?|mos|years|yrs|duration|tage|monate|jahre|dias|meses|anos|jours|mois|tenure")
