@@ -47,6 +47,14 @@ class Seen:
     def subject(self) -> frozenset[str]:
         return words.subject_of(self.words)
 
+    @cached_property
+    def is_about_a_prediction(self) -> bool:
+        """By its name. A predicted_loss beside an actual_loss is not."""
+        if not self.is_named(words.ABOUT_A_PREDICTION):
+            return False
+        observed = (each for each in map(words.words_of, self.sample.columns) if words.TRUTH.search(each))
+        return not (self.is_named(words.PREDICTION, words.TRUTH) and self.subject in map(words.subject_of, observed))
+
     def is_named(self, *patterns: re.Pattern[str]) -> bool:
         return any(pattern.search(self.words) for pattern in patterns)
 
@@ -90,7 +98,10 @@ class Seen:
 
     def rows_with(self, label: str) -> Floats:
         """1 or 0 for each row of the sample."""
-        return np.where(self.known, self.labels.codes == self.labels.find(label), np.nan)
+        names = self.labels.names
+        return np.where(
+            self.known, self.labels.codes == (names.index(label) if label in names else self.labels.find(label)), np.nan
+        )
 
     @cached_property
     def values(self) -> Floats:
@@ -151,6 +162,11 @@ class Seen:
         """Whether it lies between 0 and 1, but for a few slips."""
         shares = self.shares[self.known]
         return self.is_graded and bool(np.mean((shares >= 0) & (shares <= 1)) >= 0.95 and (shares % 1).any())
+
+    @cached_property
+    def is_never_below_half(self) -> bool:
+        """As the confidence in a call is, whichever class is called."""
+        return self.is_share and len(self.present) >= 12 and bool(np.nanmin(self.shares) > 0.4999)
 
     @cached_property
     def is_date(self) -> bool:

@@ -18,9 +18,9 @@ _MOST_RELATED = 24
 
 def weight_as_prediction(column: Seen) -> float:
     """What its name alone says."""
-    if column.is_named(words.ABOUT_A_PREDICTION) and not column.is_named(words.any_of("^rank|^delta")):
+    if column.is_about_a_prediction:
         return -6
-    if column.is_named(words.PREDICTION):
+    if column.is_named(words.PREDICTION) or (column.is_share and column.is_named(words.SHORT_FOR_PROBABILITY)):
         return -2 if column.is_named(words.TRUTH) and not column.is_named(words.any_of("test|val|valid")) else 3
     if column.is_named(words.TRUTH):
         return -6
@@ -115,11 +115,22 @@ class Evidence:
             if column not in self.derived and weight_as_prediction(column) + column.is_share > 0
         ]
 
+    @cached_property
+    def label_with_confidence(self) -> Seen | None:
+        """A call named only "label", known by the confidence beside it and by another column that it agrees with."""
+        label = next((column for column in self.columns if column.words == "label" and column.is_two_valued), None)
+        if label is None or not any(score.is_never_below_half for score in self.likely_scores):
+            return None
+        alike = [each for each in self.columns if each is not label and relations.share_classes(label, each)]
+        if any(weight_as_prediction(each) > 0 for each in alike):
+            return None
+        return label if any(relations.agreement(label, each) > relations.CLEAR for each in alike) else None
+
     def is_a_models_own(self, column: Seen) -> bool:
         """Whether it follows from a prediction: a call, a risk group, or the prediction in another unit."""
         others = [score for score in self.likely_scores if score is not column]
         if column.is_coded:
-            return any(relations.is_cut_of(column, score) for score in others)
+            return column is self.label_with_confidence or any(relations.is_cut_of(column, score) for score in others)
         return any(relations.are_twins(column, score) for score in others)
 
 

@@ -91,7 +91,7 @@ def follow_ups(evidence: Evidence, status: Seen) -> list[FollowUp]:
     """The likeliest first."""
     if not status.is_coded or status.distinct > 6:
         return []
-    of_status = 1 if status.is_named(words.STATUS) else -1.5 if status.is_named(_CLASSIFIED) else 0
+    of_status = 1 if status.is_named(words.STATUS) else -2 if status.is_named(_CLASSIFIED) else 0
     found = _between_dates(evidence, status)
     for time in evidence.graded:
         if time is status or time in evidence.derived or not _could_be_time(time):

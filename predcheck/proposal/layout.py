@@ -180,7 +180,7 @@ def choose_blocks(evidence: Evidence, sketch: Sketch, outcome: Seen) -> None:
         elif stacking:
             recurring = "outcomes" if stacking == "copies" else "individuals"
             _ask_about_blocks(sketch, block, f"The same {recurring} recur", stacking == "copies")
-        elif block in apart and sketch.is_open("trait") and not evidence.is_a_models_own(block):
+        elif block in apart and sketch.is_open("trait") and not block.is_named(words.SCORE, words.PREDICTION):
             _ask_about_blocks(sketch, block, f"{quote(outcome.name)} has a range of its own", is_copied=False)
         elif block.is_named(_MODELS) and _lists_methods(block) and sketch.is_open("models") and sketch.is_open("trait"):
             answers = [

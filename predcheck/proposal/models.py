@@ -13,7 +13,7 @@ from predcheck.samples.classes import class_named_in
 
 MOST_MODELS = 12
 _MOST_WEIGHED = 30
-_IN_OWN_UNITS = words.any_of(r"[ge]?ebvs?|dgv|\w*blups?|prs\w*|pgs\w*|\w*score\w*|solution")
+_SURELY = words.any_of(r"y?pred|predict\w*|y?prob|probabilit\w*|risk score|lp|logit|hazard")
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,10 @@ def _class_of(column: Seen, classes: tuple[str, ...]) -> str | None:
     return spelt.get(class_named_in(column.name, list(spelt)) or "")
 
 
+def _is_named_as_call(evidence: Evidence, column: Seen) -> bool:
+    return column.is_named(words.CALL) or column is evidence.label_with_confidence
+
+
 def _calls(evidence: Evidence, outcome: Seen) -> dict[Seen, float]:
     """Columns that would be predicted classes or a test's results, each with its weight."""
     found = {}
@@ -64,10 +68,12 @@ def _calls(evidence: Evidence, outcome: Seen) -> dict[Seen, float]:
         if column is outcome or not column.is_coded or column.is_id or column.distinct < 2:
             continue
         named = weight_as_prediction(column)
-        if column.is_named(words.CALL) and named in (0, -3):
+        if _is_named_as_call(evidence, column) and named in (0, -3):
             named = 2
         is_alike = relations.share_classes(outcome, column)
-        if named < 0 or not (is_alike or (named > 0 and outcome.is_two_valued and not column.is_graded)):
+        is_a_result = {"positive", "negative"} <= {name.casefold() for name in column.classes}
+        is_for_an_event = outcome.is_two_valued and not column.is_graded and (named > 0 or is_a_result)
+        if named < 0 or not (is_alike or is_for_an_event):
             continue
         link = relations.agreement(outcome, column) if is_alike else relations.link(outcome.values, column.values)
         found[column] = named + _weight_of_link(link) + (1 if is_alike and not column.is_numeric else 0)
@@ -76,9 +82,7 @@ def _calls(evidence: Evidence, outcome: Seen) -> dict[Seen, float]:
 
 def _is_confidence_in_a_call(column: Seen, calls: list[Seen]) -> bool:
     """It never falls below a half, whichever class is called, and so does not say which."""
-    if not column.is_share or len(column.present) < relations.FEWEST_ROWS or np.nanmin(column.shares) < 0.4999:
-        return False
-    return bool(calls) and not any(relations.is_cut_of(call, column) for call in calls)
+    return column.is_never_below_half and bool(calls) and not any(relations.is_cut_of(call, column) for call in calls)
 
 
 def _fits_as_prediction(column: Seen, outcome: Seen, is_event: bool) -> bool:
@@ -94,7 +98,13 @@ def _weight_of_scale(column: Seen, outcome: Seen, is_event: bool, time: Seen | N
     if not is_event:
         if relations.share_a_scale(outcome, column):
             return 2.5
-        return -3 if column.is_share and not outcome.is_share and not column.is_named(_IN_OWN_UNITS) else 0
+        return (
+            -3
+            if column.is_share
+            and not outcome.is_share
+            and not column.is_named(words.GENETIC, words.any_of(r"\w*score\w*"))
+            else 0
+        )
     if not column.is_share:
         return 0
     rates = (outcome.rows_with(label) for label in outcome.classes[-1 if outcome.is_numeric else 0 :])
@@ -103,7 +113,7 @@ def _weight_of_scale(column: Seen, outcome: Seen, is_event: bool, time: Seen | N
 
 def _weight(column: Seen, outcome: Seen, is_event: bool, time: Seen | None) -> float:
     link = relations.link(column.ranks, outcome.ranks)
-    if time:
+    if time and outcome.is_named(words.STATUS):
         link = max(abs(link), abs(relations.link(column.ranks, time.ranks)))
     named = 0 if _is_neutral(column, outcome) else weight_as_prediction(column)
     if is_event and column.is_share and not outcome.is_numeric and _class_of(column, outcome.classes):
@@ -143,6 +153,7 @@ def _named_as_models(evidence: Evidence, outcome: Seen, columns: list[Seen], is_
             for column in named
             if is_named_for(column, outcome) or not any(is_named_for(column, other) for other in others)
         ]
+    named = [column for column in named if _bears_out_its_name(column, outcome, is_event)]
     if not is_event and not outcome.is_share:
         named = [each for each in named if _weight_of_scale(each, outcome, is_event, None) >= 0]
     if not is_event and any(relations.share_a_scale(outcome, column) for column in named):
@@ -151,6 +162,14 @@ def _named_as_models(evidence: Evidence, outcome: Seen, columns: list[Seen], is_
         # Beside a model's output, a "score" is a clinical covariate as often as not.
         return [column for column in named if weight_as_prediction(column) > 2 or (is_event and column.is_share)]
     return named
+
+
+def _bears_out_its_name(column: Seen, outcome: Seen, is_event: bool) -> bool:
+    """A poor model is still a model, but an estimated_salary or a credit_score needs more than one telling word."""
+    has_the_scale = column.is_share if is_event else relations.share_a_scale(outcome, column)
+    if has_the_scale or not column.subject or column.is_named(words.GENETIC, _SURELY) or is_named_for(column, outcome):
+        return True
+    return len(column.present) < 50 or abs(relations.link(column.ranks, outcome.ranks)) > 2
 
 
 def _is_plainly_a_model(column: Seen, outcome: Seen) -> bool:
@@ -213,9 +232,9 @@ def _follows(column: Seen, outcome: Seen, model: Seen) -> bool:
     )
 
 
-def _of_calls(calls: dict[Seen, float]) -> Models:
+def _of_calls(evidence: Evidence, calls: dict[Seen, float]) -> Models:
     ranked = sorted(calls, key=lambda column: -round(calls[column], 1))
-    taken = [column for column in ranked if weight_as_prediction(column) > 0 or column.is_named(words.CALL)]
+    taken = [column for column in ranked if weight_as_prediction(column) > 0 or _is_named_as_call(evidence, column)]
     taken = taken or [column for column in ranked if not column.is_numeric and calls[column] >= 3 and len(calls) == 1]
     taken = [each for at, each in enumerate(taken) if not any(relations.are_twins(each, one) for one in taken[:at])]
     rest = [column for column in ranked if column not in taken and calls[column] >= 1.5]
@@ -227,7 +246,7 @@ def models_of(evidence: Evidence, outcome: Seen, time: Seen | None, used: set[Se
     """`used` holds the columns that have another role."""
     calls = {} if time or kind == "continuous" or not outcome.is_coded else _calls(evidence, outcome)
     calls = {column: weight for column, weight in calls.items() if column not in used}
-    called = _of_calls(calls)
+    called = _of_calls(evidence, calls)
     free = [
         column
         for column in evidence.graded
@@ -241,7 +260,7 @@ def models_of(evidence: Evidence, outcome: Seen, time: Seen | None, used: set[Se
         ]
         is_call = any(relations.is_largest_of(outcome, columns) for columns in by_class)
         return Models(merit=(0 if is_call else 6) + _weight_of_link(max(links)), by_class=by_class)
-    if has_classes and (called.taken or not outcome.is_numeric):
+    if has_classes and (called.taken or not outcome.is_numeric) and not _has_two_main_values(outcome):
         on_scale = [
             each for each in free if outcome.is_numeric and weight_as_prediction(each) > 2 and not each.is_share
         ]
@@ -251,13 +270,20 @@ def models_of(evidence: Evidence, outcome: Seen, time: Seen | None, used: set[Se
     likely_calls = [column for column, weight in calls.items() if weight >= 2]
     free = [column for column in free if not (is_event and _is_confidence_in_a_call(column, likely_calls))]
     scored = _of_scores(evidence, outcome, time, is_event, free)
-    if called.taken and not any(weight_as_prediction(each) > 0 or each.is_share for each in scored.taken):
+    if called.taken and not any(each.is_share or _outranks(each, called.taken) for each in scored.taken):
         if not any(relations.is_cut_of(call, each) for call in called.taken for each in free):
             return Models(called.taken, [*called.passed_over, *scored.taken, *scored.passed_over], called.merit)
         behind = [each for each in free if any(relations.is_cut_of(call, each) for call in called.taken)]
         return Models(_without_twins(evidence, behind), called.taken, max(called.merit, scored.merit))
     other_calls = [each for each in (*called.taken, *called.passed_over) if not evidence.is_a_models_own(each)]
     return Models(scored.taken, [*scored.passed_over, *other_calls], max(scored.merit, called.merit))
+
+
+def _outranks(score: Seen, calls: list[Seen]) -> bool:
+    """Beside a column named as the predicted class, a score that it does not follow from is one of its inputs."""
+    if any(weight_as_prediction(call) == 3 for call in calls):
+        return score.is_named(_SURELY, words.GENETIC)
+    return weight_as_prediction(score) > 0
 
 
 def _has_two_main_values(outcome: Seen) -> bool:

@@ -33,7 +33,7 @@ class Reading:
 
 
 def _weight_of_name(column: Seen) -> float:
-    if weight_as_prediction(column) == 3 or column.is_named(words.ABOUT_A_PREDICTION):
+    if weight_as_prediction(column) == 3 or column.is_about_a_prediction:
         return -7
     if column.is_named(words.TRUTH):
         return 2 if column.is_named(words.TIME) else 5.5
@@ -53,10 +53,23 @@ def _weight_of_name(column: Seen) -> float:
     return 1.5 if column.is_named(words.CONDITION) else 0
 
 
+def _is_what_is_predicted(evidence: Evidence, column: Seen) -> bool:
+    """A usual covariate that is the trait here: height beside a polygenic score, or age beside a DNAm age."""
+    if column.is_named(words.any_of("height|weight|wt|bmi")):
+        return any(score.is_named(words.GENETIC) for score in evidence.likely_scores)
+    return not evidence.likely_scores and any(_extends_the_name(other, column) for other in evidence.graded)
+
+
+def _extends_the_name(column: Seen, outcome: Seen) -> bool:
+    return set(outcome.words.split()) < set(column.words.split())
+
+
 def _standing(evidence: Evidence, column: Seen) -> float:
     weight = _weight_of_name(column)
     if -5 < weight < 3 and any(is_named_for(other, column) for other in evidence.columns):
         weight = max(weight, 1)
+    elif weight == -2.5 and _is_what_is_predicted(evidence, column):
+        weight = 0
     if column in evidence.derived or evidence.is_a_models_own(column):
         # Only a name that says "true" can make one believe in a perfect model.
         weight -= 3 if weight > 5 else 7
@@ -129,7 +142,8 @@ def _is_convincing(evidence: Evidence, best: Reading, others: list[Reading]) -> 
         return True
     # With no name to go by, something must predict it, and nothing named as an outcome may be left over.
     has_models = bool(best.models.taken or best.models.by_class)
-    if not best.outcome.is_coded and not any(weight_as_prediction(model) > 0 for model in best.models.taken):
+    named = (weight_as_prediction(model) > 0 or _extends_the_name(model, best.outcome) for model in best.models.taken)
+    if not best.outcome.is_coded and not any(named):
         return False  # Two measurements go together as well one way round as the other.
     is_passed_over = any(other.standing >= 4.5 for other in others)
     return has_models and best.merit >= 3 and not is_passed_over and (best.merit >= 8 or not evidence.is_partial)

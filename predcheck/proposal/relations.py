@@ -34,7 +34,7 @@ def link(first: Floats, second: Floats) -> float:
 
 def agreement(first: Seen, second: Seen) -> float:
     """How far two columns of classes agree beyond chance, in standard errors."""
-    shared = [name for name in first.classes if second.labels.find(name) is not None]
+    shared = [name for name in first.classes if name.casefold() in map(str.casefold, second.classes)]
     links = [link(first.rows_with(name), second.rows_with(name)) for name in shared]
     return sum(links) / math.sqrt(max(len(links) ** 2 / max(len(links) - 1, 1), 1))
 

@@ -15,7 +15,7 @@ from predcheck.samples.classes import class_named_in
 from predcheck.samples.outcomes import DAYS_IN
 from predcheck.text.wording import exact, quote
 
-_SURVIVAL = words.any_of(r"surv\w*|sur \d+|^s \d+|^s t|free")
+_SURVIVAL = words.any_of(r"surv\w*|sur \d+|^s \d+(?: [ymd]\w*)?$|^s t|free")
 _RISK = words.any_of(r"\w*risk\w*|hazard|lp|cif|death|event|score")
 _PREDICTED_TIME = words.any_of(r"time|median|surv\w*|days|months|years|expectation|rmst")
 _PROBABILITY = words.any_of(r"y?prob\w*|risk")

@@ -36,11 +36,14 @@ PREDICTION = any_of(
     r"[yi]?pred(?!ni|ia|ictors?\b|isp)\w*|y?prob(?!and|e\b|lem)\w*|\w*hat(?<!what)(?<!chat)|fitted|fit|forecast\w*|"
     r"[ge]?ebvs?|dgv|g?pta|\w*blups?|prs\w*|pgs\w*|grs|lp|xbe?|xbeta|linear predictors?|logits?|probit|log odds|"
     r"estim\w*|expected|posterior|likelihood|scored|prevision|previs[at]\w*|pronostic\w*|vorhersage|prognose|oof|"
-    r"wahrscheinlichkeit|^(?:p|pr|ip)(?! ?val)|p$|pre \d+|sur \d+|crank|hazard|solution|decision|simulated|预测\w*"
+    r"wahrscheinlichkeit|pre \d+|sur \d+|crank|hazard|solution|decision|simulated|预测\w*"
 )
+SHORT_FOR_PROBABILITY = any_of(r"^(?:p|pr|ip)|p$")
+"""Only in a column between 0 and 1, or p53 and pH would be predictions."""
+GENETIC = any_of(r"[ge]?ebvs?|dgv|g?pta|\w*blups?|prs\w*|pgs\w*|grs|solution")
 SCORE = any_of(
-    r"\w*scores?\w*|\w*risk\w*|risiko|riesgo|risque|risco|rischio|markers?|nomogram|signature|confidence|conf|output|"
-    r"surv|survival|cif|pi|prognostic|rating|rads|calc|calculated|^s \d+|^effect$|^sum$|pd"
+    r"\w*scores?\w*|\w*risk\w*|risiko|riesgo|risque|risco|rischio|markers?|nomogram|^rs$|signature|confidence|conf|output|"
+    r"surv|survival|cif|pi|prognostic|rating|rads|calc|calculated|^s \d+(?: [ymd]\w*)?$|^effect$|^sum$|pd"
 )
 METHOD = any_of(
     r"model\w*|rkhs|bayes\w*|brr|lasso|ridge|enet|elastic\w*|\w*forest|rf|rsf|xgb\w*|\w*boost\w*|l?gbm?|lightgbm|gbdt|"
@@ -51,7 +54,7 @@ CALL = any_of(r"call\w*|test|assay|rapid|reader|rater|screen\w*|pgr|into|assigne
 ABOUT_A_PREDICTION = any_of(
     r"se|s e|sem|sd|stdp?|stdev|stderr|var|variance|pev|rel|reliability|acc|accuracy|lower|upper|lwr|upr|lo|hi|"
     r"(?:conf|pred|ci|risk) (?:low|high)|[lu]cl\w*|[lu]ci|[lu]b|ll|ul|ci|limit|bound|uncertainty|resid\w*|[zsd]?re \d|"
-    r"res|[ci]?wres|err|errors?|diff\w*|delta|loss|mae|r?mse|mape|ape|auc|brier|(?:in)?correct|match\w*|hit|rank\w*|"
+    r"res|[ci]?wres|err|errors?|diff\w*|loss|mae|r?mse|mape|ape|auc|brier|(?:in)?correct|match\w*|hit|rank\w*|"
     r"percentile|decile|quantile|quartile|quintile|tertile|threshold|cutoff|p ?val\w*|cooksd|sigma|^hat$|leverage|shap|"
     r"entropy|allele|denom|in regression|cnt|accel\w*|gap"
 )
@@ -78,7 +81,7 @@ TIME = any_of(
 TIME_UNIT = any_of(r"days?|weeks?|months?|mos|years|yrs|duration|tage|monate|jahre|dias|meses|anos|jours|mois|tenure")
 STATUS = any_of(
     r"events?|evento|ereignis|status|\w*stat|estado|died|dead|deaths?|deceased|relapse\w*|recurr\w*|progress\w*|"
-    r"cens\w*|cnsr|alive|os|[dpr]fs|dss|pfi|^[de]$|fail\w*|vital|outcome|cause"
+    r"cens\w*|cnsr|alive|os|[dpr]fs|dss|pfi|^[de]$|^delta$|fail\w*|vital|outcome|cause"
 )
 
 EVENT_LABEL = any_of(
@@ -92,7 +95,7 @@ NO_EVENT_LABEL = any_of(
 )
 CENSORED_LABEL = any_of(r"^0|[cz]ens\w*|alive|living|^none$|^no$|no event|\w*free|lost|withdr\w*|moved")
 
-_SAYS_ONLY_THE_ROLE = any_of(r"y|values?|labels?|class|status|events?|time|of|cv|mean")
+_SAYS_ONLY_THE_ROLE = any_of(r"y|p|pr|values?|labels?|class|status|events?|time|of|cv|mean")
 
 
 def subject_of(words: str) -> frozenset[str]:

@@ -1,4 +1,4 @@
-"""The dashboard, the command line and Python read a file alike, in any order of its rows and columns, and never wrongly."""
+"""Every way in reads a file alike, in any order of its rows and columns, and rightly or not at all."""
 
 import shlex
 from dataclasses import replace
