@@ -84,6 +84,7 @@ ppv = _rate(
     "PPV",
     "Positive predictive value: of those flagged, the share who have the event.",
     "TP / (TP + FP)",
+    reading="Of 100 who are flagged, {per_100} have the event.",
     synonyms=("positive predictive value", "precision"),
     pitfall=_DEPENDS_ON_RATE,
 )
@@ -92,6 +93,7 @@ npv = _rate(
     "NPV",
     "Negative predictive value: of those not flagged, the share who do not have the event.",
     "TN / (TN + FN)",
+    reading="Of 100 who are not flagged, {per_100} do not have the event.",
     synonyms=("negative predictive value",),
     pitfall=_DEPENDS_ON_RATE,
 )

@@ -125,10 +125,15 @@ def sample_sentences(study: Study) -> Iterator[str]:
         return
     if any(limit_sentences(study)):
         yield "Values beyond a detection limit are known only by their rank, so only metrics of ranks apply."
-    for model, name in enumerate(study.titles):
-        if study.indeterminate(model) is not None:
-            number = sum(_individuals(study, model, trait, None) for trait in study.traits)
-            others = ", but not out of another test's" if len(study.models) > 1 else ""
-            yield f"Indeterminate results of '{name}': {whole(number)}. They are left out of its rates{others}."
-    if len(study.models) > 1 and any(study.indeterminate(model) is not None for model in range(len(study.models))):
-        yield "Two tests are compared on those for whom both gave a clear result."
+    counts = [
+        f"{whole(sum(_individuals(study, model, trait, None) for trait in study.traits))} of '{name}'"
+        for model, name in enumerate(study.titles)
+        if study.indeterminate(model) is not None
+    ]
+    if counts and len(study.models) == 1:
+        yield f"Indeterminate results ({counts[0]}) are left out of its rates."
+    elif counts:
+        yield (
+            f"Indeterminate results ({listing(counts, len(counts))}) are left out of that test's rates alone. Two "
+            "tests are compared on those for whom both gave a clear result."
+        )

@@ -23,16 +23,16 @@ def _set(workspace: Workspace, name: str, model: int, value: Any) -> None:
 
 
 def _positive(workspace: Workspace, model: int, names: Sequence[str], view: View | None) -> None:
-    stated = workspace.settings.for_model("positive", model)
+    column, stated = workspace.settings.prediction[model], workspace.settings.for_model("positive", model)
     shown = view.prediction.labels[1] if view and view.is_result else stated
     controls.choose(
-        f"Positive result of model {model + 1}" if len(workspace.settings.prediction) > 1 else "Positive result",
+        OPTIONS["positive"].label,
         f"positive-{model}",
         shown,
-        {name: name for name in filter(None, (*names, shown))},
+        {name: f"{column}: {name}" for name in filter(None, (*names, shown))},
         partial(_set, workspace, "positive", model),
         help=OPTIONS["positive"].help,
-        placeholder="Choose",
+        placeholder=f"Choose for {column}",
     )
 
 
@@ -51,7 +51,7 @@ def _order(workspace: Workspace, model: int, names: Sequence[str], view: View | 
         f"Order of the ratings{whose}",
         list(dict.fromkeys([*names, *shown])),
         help="Pick every label in turn, from the least to the most.",
-        placeholder="Pick the labels, from least to most",
+        placeholder=f"{workspace.settings.prediction[model]}, from least to most",
     )
     if not shown and (likely := likely_order(names)):
         st.button("Fill in their usual order", key=f"usual-order-{model}", on_click=set_order, args=(likely,))

@@ -55,7 +55,15 @@ def show(workspace: Workspace, view: View | None, shows_results: bool, per_class
         return
     with st.sidebar:
         names = " + ".join(source.name for source in (workspace.data.first, *workspace.data.others))
-        say(names + (f": {len(view.study.used):,} of {len(view.study.table):,} rows used" if view else ""), "aside")
+        say(
+            names
+            + (
+                f": {len(view.study.used):,} of {len(view.study.table):,} rows used"
+                if view and not workspace.data.is_two_by_two
+                else ""
+            ),
+            "aside",
+        )
         if filters := filters_in_force(workspace):
             say(filters, "aside")
         if view and shows_results:

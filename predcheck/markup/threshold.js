@@ -188,10 +188,9 @@ class ThresholdExplorer {
     const { terms, prevalence } = this.payload;
     const fact = (key, format, ...more) => html("span", {}, term(terms[key]), " ", this.value(key, format), ...more);
     const rate = (key) => fact(key, percent, this.readouts.add("small", (index) => ` (${this.interval(key)(index)})`));
-    const lines = [
-      [rate("type1_error"), rate("false_negative_rate")],
-      [fact("lr_positive", threeDigits), fact("lr_negative", threeDigits)],
-    ];
+    const lines = [[rate("type1_error"), rate("false_negative_rate")]];
+    // A result's likelihood ratios follow in a table, with their intervals.
+    if (this.payload.answer === null) lines.push([fact("lr_positive", threeDigits), fact("lr_negative", threeDigits)]);
     if (prevalence !== null) lines.unshift([fact("ppv_at_prevalence", percent), fact("npv_at_prevalence", percent)]);
     return lines.map((line) => html("p", { class: "facts" }, ...line));
   }

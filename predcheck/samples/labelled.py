@@ -1,12 +1,13 @@
 """Predictions in words or codes: a test's result, or a rating."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from metrics import InputError, Mask, Prediction
-from predcheck.options.label_lists import join_labels, split_labels
+from predcheck.options.label_lists import split_labels
 from predcheck.samples.vocabulary import likely_order, says_negative, says_positive, says_undecided
 from predcheck.tables import Labels, Table
 from predcheck.text.messages import Message, naming
@@ -57,9 +58,14 @@ class LabelledColumn:
             positive = [name for name in self.names if says_positive(name)]
         negative = [name for name in self.names if name not in positive]
         is_lone_other = len(negative) == 1 and (is_stated or len(self.names) == 2) and not says_undecided(negative[0])
+        # In a column of 1 and 2, either could be the positive result.
+        is_lone_other = is_lone_other and (is_stated or sorted(self.names) != ["1", "2"])
         if not ((positive and is_lone_other) or all(map(says_negative, negative))):
             return None
-        labels = [" or ".join(negative) or "negative", " or ".join(positive) or "positive"]
+        labels = [
+            " or ".join(negative) or "negative",
+            " or ".join(positive) or ("1" if negative == ["0"] else "positive"),
+        ]
         return self._prediction([name in positive for name in self.names], "result", labels)
 
     def outside(self, levels: Sequence[str]) -> list[str]:
@@ -107,22 +113,23 @@ class LabelledColumn:
         undecided = [name for name in others if says_undecided(name)]
         if len(self.names) <= 2 and not undecided:
             return InputError(f"{held}. " + naming("Say which is the positive result with {positive}."))
-        is_result_with_code = len(others) == 1 and {"0", "1"} < set(self.names)
-        if not is_result_with_code and (order := likely_order(self.names)):
-            return InputError(
-                f"{held}, and their order is unknown. "
-                + naming("List them from least to most with {levels}, if that is right.", levels=join_labels(order))
-            )
-        rarest = min(undecided or others or self.names, key=lambda name: self._rows_of(name).sum())
-        if len(self.names) - len(undecided) <= 2 or (sure and len(others) <= 2):
+        words = [name for name in others if not re.search(r"\d", name)]
+        is_among_numbers = len(words) == 1 and all(re.search(r"\d", name) for name in self.names if name not in words)
+        strays = undecided or (words if is_among_numbers else [])
+        is_result_and_more = sure and len(others) <= 2 and len(sure) + len(others) < len(self.names)
+        if is_result_and_more or (positive and len(others) <= 2):
+            strays = strays or others
+        order = likely_order(self.names)
+        if strays and not (order and len(self.names) > 3):
+            rarest = min(strays, key=lambda name: self._rows_of(name).sum())
             return InputError(
                 f"{self._has(rarest)}, besides {quoted(name for name in self.names if name != rarest)}. "
                 + self._if_no_result(rarest)
                 + naming(" If the labels are a rating, list them from least to most with {levels}.")
             )
-        return InputError(
-            f"{held}, and their order is unknown. "
-            + naming("List them from least to most with {levels}. ")
-            + f"The rarest, {quote(rarest)}, is in {self.table.name_rows(self._rows_of(rarest), self.column)}. "
-            + self._if_no_result(rarest)
-        )
+        asked = f"{held}, and their order is unknown. " + naming("List them from least to most with {levels}.")
+        if order:
+            asked += f" Their usual order is {quoted(order, len(order))}."
+        if order and self.takes_indeterminate and re.search(r"(?<!\d)0$", order[0]):
+            asked += naming(" If 0 means incomplete, as in BI-RADS, give {indeterminate}.", indeterminate=order[0])
+        return InputError(asked)

@@ -79,7 +79,7 @@ class PredictionReader:
                 f"Only a measurement's predictions can be on the {scale} scale. " + naming("Change {scale}.")
             )
         undecided = self._indeterminate_rows(column)
-        prediction = self._as_stated(model, column) or self._as_found(model, column, undecided is not None)
+        prediction = self._as_stated(model, column) or self._as_found(model, column)
         absent = np.isnan(prediction.values)
         self._columns.need(absent if undecided is None else absent & ~undecided, column)
         if undecided is None:
@@ -88,8 +88,8 @@ class PredictionReader:
             raise InputError(f"Every result in '{column}' is indeterminate. " + naming("Change {indeterminate}."))
         if prediction.is_probability:
             raise InputError(
-                f"'{column}' holds risks, whose calibration cannot be judged for those who have none. "
-                + naming("Name those cells with {missing} and not {indeterminate}, or set {scale} to score.")
+                f"'{column}' reads as risks, and a risk model has no indeterminate results. "
+                + naming("Set {scale} to score if it is a marker, or use {missing} in place of {indeterminate}.")
             )
         values = np.where(undecided, np.nanmin(prediction.values), prediction.values)
         return replace(prediction, values=values, indeterminate=undecided)
@@ -122,11 +122,13 @@ class PredictionReader:
         if named and (result := labelled.result(named, None, is_stated=True)):
             self._used.add(("positive", positive))
             return result
-        if self._own("scale", model) == "result" or (named and self._own("positive", model)):
+        if self._own("scale", model) == "result" or (
+            named and self._own("positive", model) and not _are_measurements(labelled.names)
+        ):
             return self._in_words(model, labelled, may_be_rating=False)
         return None
 
-    def _as_found(self, model: int, column: str, has_indeterminate: bool) -> Prediction:
+    def _as_found(self, model: int, column: str) -> Prediction:
         stored = self._table.column(column)
         if stored.value_labels and self._own("scale", model) not in _RISK_SCALES:
             labelled = self._labelled(column)
@@ -142,8 +144,7 @@ class PredictionReader:
         is_two_valued = not numbers.percent and not ((values != 0) & (values != 1) & ~np.isnan(values)).any()
         if is_two_valued and not self._own("scale", model) and not np.isnan(values).all():
             return self._in_words(model, self._labelled(column))
-        scale = None if stated == "result" else stated
-        return self._on_scale(column, numbers, scale or ("score" if has_indeterminate else None))
+        return self._on_scale(column, numbers, None if stated == "result" else stated)
 
     def _not_plain(self, model: int, column: str, refusal: InputError) -> Prediction:
         """A column with words or detection limits."""
@@ -167,11 +168,7 @@ class PredictionReader:
                 alone.numbers(column, self._no_value, self._settings.keep)
             except InputError as other:
                 refusal = other
-        if any(name.startswith(("<", ">")) and not re.search(r"\d", name) for name in labelled.names):
-            refusal = InputError(
-                refusal.message + " A value beyond a detection limit is not missing: write the limit, as in <0.1."
-            )
-        elif self._takes_indeterminate:
+        if self._takes_indeterminate and Message(refusal.message).named:
             refusal = InputError(refusal.message + naming(" If a test gave no clear result, give {indeterminate}."))
         raise refusal
 

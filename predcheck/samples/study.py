@@ -257,7 +257,8 @@ class Study:
     def people(self, focus: Focus) -> float:
         """Different individuals, in the repeat that has the fewest: what the five-person rule counts."""
         if self._individuals is None:
-            return min(sample.design.n for sample in self.samples(Focus(0, *focus.cell)))
+            samples = self.samples(Focus(0, *focus.cell))
+            return min((each.all_tested if isinstance(each, BinarySample) else each.design).n for each in samples)
         return min(len(np.unique(self._individuals[rows])) for rows in self.cells[focus.cell].values())
 
     def most_rows_of_one(self, focus: Focus) -> int:

@@ -33,25 +33,27 @@ def _in_points(estimate: Estimate) -> str:
     return f"{value} points" + (f" ({', '.join(filter(None, details))})" if low else "")
 
 
-def _verdict(name: str, reference: str, key: str, difference: Estimate) -> str:
+def _verdict(key: str, difference: Estimate) -> str:
     if difference.value is None:
-        return f"The {key} of {name} and {reference} cannot be compared. {difference.note}"
+        return f"has no {key} to compare ({(difference.note or '').rstrip('.')})"
     size = _in_points(difference)
     if difference.low is None or difference.high is None:
-        return f"The {key} of {name} differs from that of {reference} by {size}. {difference.note}"
+        return f"differs in {key} by {size}, with no interval"
     if difference.low <= 0 <= difference.high:
-        return f"These data cannot tell whether {name} is more or less {_RATES[key]} than {reference}: {size}."
-    return f"{name} is {'more' if difference.value > 0 else 'less'} {_RATES[key]} than {reference}: {size}."
+        return f"may be more or less {_RATES[key]}, by {size}"
+    return f"is {'more' if difference.value > 0 else 'less'} {_RATES[key]}, by {size}"
 
 
 def verdicts(model: View, reference: View, found: dict[Request, Estimate]) -> Iterator[Text]:
     if lacking := [each for each in (model, reference) if not each.has("sensitivity")]:
-        needed = "a threshold, on the page ROC and threshold" if model.is_yes_or_no else "a horizon"
         pair = f"'{model.name}' with '{reference.name}'"
-        yield Text(f"To compare the sensitivity and specificity of {pair}, give '{lacking[0].name}' {needed}.", "lead")
+        yield Text(
+            f"To compare the sensitivity and specificity of {pair}, give '{lacking[0].name}' a threshold.", "lead"
+        )
         return
     own = {request.metric.key: each for request, each in found.items() if request.focus.model == model.focus.model}
-    yield Text(" ".join(_verdict(_named(model), _named(reference), key, own[key]) for key in _RATES), "lead")
+    findings = "; and ".join(_verdict(key, own[key]) for key in _RATES)
+    yield Text(f"Against {_named(reference)}, {_named(model)} {findings}.", "lead")
 
 
 def _cells(model: View, reference: View, key: str) -> list[float]:

@@ -63,16 +63,21 @@ def sample_phrase(view: View) -> str:
     )
 
 
+def _heading(topic: str, keys: list[str], models: list[View]) -> str:
+    if topic == "threshold" and all(each.is_result for each in models):
+        return "Accuracy of the test"
+    return "The sample" if set(keys) <= set(_OF_THE_OUTCOME) else TOPICS[topic].heading
+
+
 def _full_table(view: View) -> Grid:
     models = view.models
     metrics = {key: metric for each in models for key, metric in each.metrics.items()}
     found = estimates_of([(each, key) for each in models for key in metrics])
     rows: list[list[str]] = []
-    for name, topic in TOPICS.items():
+    for name in TOPICS:
         keys = [key for key, metric in metrics.items() if metric.topic == name]
         if keys:
-            has_no_threshold = name == "threshold" and all(each.is_result for each in models)
-            rows.append(["Accuracy of the test" if has_no_threshold else topic.heading])
+            rows.append([_heading(name, keys, models)])
         for key in keys:
             own = [found.get((each, key)) for each in models]
             is_count = key in CELLS

@@ -144,6 +144,12 @@ def _spelled_numbers(column: Column, place: Place, missing: Sequence[str]) -> Nu
     codes, distinct = column.distinct_texts()
     folded = fold(distinct)
     if (words := _find_words(folded, missing)).any():
+        if (limits := words & matches(folded, "^[<>≤≥]."))[words.argmax()]:
+            raise InputError(
+                f"{place.has_first(codes, distinct, limits)}, where a number is needed. Leaving out values beyond a "
+                "detection limit would bias the results. They can be ranked in a predictor of an event, if you "
+                "write the limit as a number, as in <0.1; elsewhere, put a value in their place."
+            )
         raise InputError(
             f"{place.has_first(codes, distinct, words)}, where a number is needed. "
             + naming("Correct it, or name it with {missing} if it means that there is no value.")

@@ -74,6 +74,7 @@ def clinic():
         (of_a_test(0, 1, (0, 1)), {"event": 0}),
         (of_a_test("lit", "dark"), {"positive": "LIT"}),
         (of_a_test(1, 2), {"positive": 1}),
+        (of_a_test(2, 1, (2, 1)), {"event": 2, "positive": 2}),
         (of_a_test("negative", "positive"), {"positive": "negative"}),
         (of_a_test("high", "low"), {"levels": ["low", "high"]}),
         (of_a_test(1, 0), {"rule": "gt", "threshold": 1}),
@@ -109,8 +110,12 @@ def test_zeros_and_ones_are_risks_when_the_user_says_so():
         (["positive", "negative", "haemolysed"], {"positive": "positive"}, "`indeterminate='haemolysed'"),
         (["positive", "invalid"], {}, "`indeterminate='invalid'"),
         (["1", "0", "?"], {}, "`indeterminate="),
-        (["low", "high", "very high"], {}, "`levels='low,high,very high'"),
-        (["3", "4b", "4a", "5"], {}, "`levels='3,4a,4b,5'"),
+        (["low", "high", "very high"], {}, "`levels`.*'low', 'high' and 'very high'"),
+        (["3", "4b", "4a", "5"], {}, "`levels`.*'3', '4a', '4b' and '5'"),
+        (["0", "2", "4a", "5"], {}, "`levels`.*`indeterminate='0'"),
+        (["<5", "7", "12", "pending"], {}, "`missing='pending'"),
+        (["1", "2"], {"scale": "result"}, "`positive`"),
+        (["0.2", "0.6", "failed"], {"indeterminate": "failed"}, "reads as risks"),
         (["cat", "dog", "emu"], {}, "`levels`"),
         (["low", "mid", "high"], {"levels": "low,high"}, "'mid' in rows 3.*not among the levels"),
         (["low", "mid", "high"], {"levels": "low,mid,high,LOW"}, "each once"),
@@ -152,7 +157,7 @@ def test_a_result_is_compared_with_a_marker_at_its_threshold(clinic):
     options = {"outcome": "thrombosis", "prediction": ["bedside_test", "d_dimer"]}
     assert "give 'd_dimer' a threshold" in said(predcheck.evaluate(clinic, **options), "compare")
     found = predcheck.evaluate(clinic, threshold=1, **options)
-    assert "'d_dimer' ≥ 1 is less sensitive than 'bedside_test'" in said(found, "compare")
+    assert "Against 'bedside_test', 'd_dimer' ≥ 1 is less sensitive, by −" in said(found, "compare")
     calls = clinic.assign(d_dimer=pd.to_numeric(clinic.d_dimer.str.strip("<>")) >= 1)
     expected = predcheck.evaluate(calls, **options).comparisons.set_index("metric")
     keys, columns = ["sensitivity", "specificity", "sensitivity_ratio", "specificity_ratio"], ["value", "low", "high"]
