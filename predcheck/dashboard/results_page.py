@@ -36,7 +36,11 @@ def _subject(section: Section, view: View) -> str:
         value, option = view.option(name), OPTIONS[name]
         if value is None and name == "top" and section.name == "select":
             value = STARTING_TOP
-        if value is not None and option.reaches(view.study.kind, section.name):
+        if value is None or not option.reaches(view.study.kind, section.name):
+            continue
+        if isinstance(value, str):
+            words.append(f"{name} {value}")
+        else:
             words.append(f"{name} {exact(round(100 * value, 10))}%" if option.in_percent else f"{name} {exact(value)}")
     return " ".join(words)
 
