@@ -6,6 +6,7 @@
 """
 
 from metrics.binary import calibration, cuts, indeterminate, partial_auc, ranking, standardised_partial_auc, threshold
+from metrics.binary.bands import Band, band_of_rows, bands
 from metrics.binary.confusion import Confusion
 from metrics.binary.curves import average_roc, precision_recall_curve, roc_curve
 from metrics.binary.cuts import Goal
@@ -39,6 +40,7 @@ __all__ = [
     "RATES",
     "RATIOS",
     "RESULT_CUT",
+    "Band",
     "BinarySample",
     "Confusion",
     "DecisionCurve",
@@ -47,6 +49,8 @@ __all__ = [
     "Pairs",
     "Recalibration",
     "average_roc",
+    "band_of_rows",
+    "bands",
     "calibration",
     "candidate_cuts",
     "coarse_cuts",

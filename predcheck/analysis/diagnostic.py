@@ -13,7 +13,16 @@ from predcheck.samples.predictions import MEANINGS
 from predcheck.text.messages import Message, Named, naming
 from predcheck.text.wording import exact, listing, quote, quoted, whole
 
-NOT_FOR_RESULTS = ("threshold", "rule", "cut", "threshold_explored", "min_sensitivity", "min_specificity", "auc_width")
+NOT_FOR_RESULTS = (
+    "bands",
+    "threshold",
+    "rule",
+    "cut",
+    "threshold_explored",
+    "min_sensitivity",
+    "min_specificity",
+    "auc_width",
+)
 NOT_FOR_RANKS = ("heritability", "heritability_scale")
 _OF_RANKS = ("discrimination", "threshold", "indeterminate")
 _OF_THE_OUTCOME = ("event_rate", "observed_risk")

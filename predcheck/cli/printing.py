@@ -19,6 +19,7 @@ from predcheck.reports.reproduce import option_words
 from predcheck.samples import Focus
 from predcheck.sections.blocks import Block, Cards, Download, Figure, Grid, Text, flattened
 from predcheck.sections.contents import SECTIONS, item, section_with
+from predcheck.sections.view import View
 from predcheck.text import wording
 from predcheck.text.messages import with_flags
 from predcheck.text.spreadsheet import to_csv
@@ -105,6 +106,18 @@ def _print_csv(evaluation: Evaluation, table: Any) -> None:
     _say_notes(evaluation, sys.stderr)
 
 
+def _views_with_bands(evaluation: Evaluation) -> list[View]:
+    study = evaluation.analysis.study
+    views = (
+        View(evaluation.analysis, Focus(model, trait, part, target=target), min_per_mark=1)
+        for trait in study.traits
+        for part in study.parts_of(trait)
+        for model in range(len(study.models))
+        for target in study.targets or [None]
+    )
+    return [view for view in views if view.option("bands") and SECTIONS["rule_in_out"].applies(view)]
+
+
 def print_results(evaluation: Evaluation, output_format: str) -> None:
     if output_format == "csv":
         _print_csv(evaluation, evaluation.results)
@@ -125,12 +138,17 @@ def print_results(evaluation: Evaluation, output_format: str) -> None:
             "command": evaluation.command,
         }
         notes = list(map(with_flags, evaluation.notes))
+        if _views_with_bands(evaluation):
+            notes.append("The bands are a table of their own: add --show bands.")
         counts = {"rows_read": evaluation.rows_read, "rows_used": evaluation.rows_used}
         _print_json(counts | about | {"results": rows, "comparisons": comparisons, "notes": notes})
         return
     _say_notes(evaluation)
     _print_long_table(evaluation, rows)
     _print_long_table(evaluation, comparisons)
+    for view in _views_with_bands(evaluation):
+        _say(f"\nBands of {', '.join(view.subject)}")
+        print_blocks(SECTIONS["rule_in_out"].blocks(view))
 
 
 def print_blocks(blocks: Iterable[Block]) -> None:

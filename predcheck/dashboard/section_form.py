@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from metrics import BOUNDS
 from predcheck.dashboard import controls
 from predcheck.dashboard.workspace import Workspace
 from predcheck.options.declaration import Option
@@ -25,6 +26,13 @@ def _control(workspace: Workspace, option: Option, view: View) -> None:
         labels = {key: metric.label for key, metric in forest_metrics(view).items()}
         shown = view.settings.group_metric if view.settings.group_metric in labels else next(iter(labels))
         controls.choose(option.label, name, shown, labels, lambda key: apply(group_metric=key), help=option.help)
+    elif name == "bands":
+        key, text = f"setting{place}-{name}", view.option(name) or ""
+        example = "Such as 5%, 20%" if view.prediction.scale in BOUNDS else "Joined by commas"
+        options = {"help": option.help, "placeholder": example}
+        controls.controlled(
+            st.text_input, key, text, lambda new: apply(bands=new.strip() or None), option.label, **options
+        )
     elif option.per_model:
         key, value = f"setting{place}-{name}", view.option(name)
         controls.number(option.label, key, value, lambda new: apply(**{name: new}), option.type, help=option.help)

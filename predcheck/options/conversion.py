@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
+from numbers import Real
 from typing import Any
 
 from metrics import InputError
@@ -60,7 +61,7 @@ def _split_trait(option: Option, value: Any) -> tuple[str | None, Any]:
         last = f"{sign}={last}"
     if option.type is bool and last.casefold() not in _SWITCH:
         return value.strip(), True
-    if option.type is str and trait and not last[:1].isalpha():
+    if option.name == "cut" and trait and not last[:1].isalpha():
         trait, _, goal = trait.rpartition("=")
         last = f"{goal}={last}"
     return trait.strip() or None, last
@@ -82,6 +83,18 @@ def _one_list_for_each_model(values: list[Any]) -> list[Any]:
     return values if is_nested or all(each in (None, AUTOMATIC) for each in values) else [values]
 
 
+def _cut_points(value: Any) -> Any:
+    """A list of numbers is one set of cuts. A list of texts or of lists has a set for each model."""
+    if isinstance(value, Mapping):
+        return {trait: _cut_points(own) for trait, own in value.items()}
+    if not _is_many(value):
+        return value
+    values = list(value)
+    if values and all(isinstance(each, Real) for each in values):
+        return join_labels(values)
+    return [join_labels(each) if _is_many(each) else each for each in values]
+
+
 def with_options(settings: Settings, options: Mapping[str, Any]) -> Settings:
     """Apply options as a person writes them: one value where a list is possible, a number for a label."""
     changes, by_trait = {}, [entry for entry in settings.by_trait if entry[0] not in options]
@@ -90,6 +103,8 @@ def with_options(settings: Settings, options: Mapping[str, Any]) -> Settings:
             near = "".join(f" Did you mean '{match}'?" for match in get_close_matches(name, OPTIONS, 1))
             raise InputError(f"There is no option '{name}'.{near}")
         option = OPTIONS[name]
+        if name == "bands":
+            value = _cut_points(value)
         if isinstance(value, Mapping):
             value = [f"{key}={each}" for key, own in value.items() for each in _listed(own)]
         if name == "levels" and _is_many(value):

@@ -249,6 +249,14 @@ class Settings:
         sections=(*_TABLES, "explore", "precision", "rule_in_out", "by_group"),
         on_pages=True,
     )
+    bands: tuple[str | None, ...] = _decision(
+        (),
+        "Cut points",
+        "Where bands meet, in the column's own units and joined by commas, such as 0.1, 0.3.",
+        per_model=True,
+        sections=("rule_in_out",),
+        on_pages=True,
+    )
     min_sensitivity: float | None = _required(
         None, "Sensitivity to rule out", "Gives a rule-out cut and a partial AUC."
     )

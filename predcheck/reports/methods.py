@@ -221,6 +221,14 @@ class Methods:
         if "two_cuts" in self._shown and any(needs.values()):
             aims = (f"a {name} of {100 * value:g}%" for name, value in needs.items() if value is not None)
             yield f"Cuts that rule out or rule in were chosen on the data, to reach {_all_of(aims)}"
+        if "bands" in self._shown:
+            for model in view.models:
+                if stated := model.option("bands"):
+                    yield f"'{model.name}' was divided into bands at cut points that were given ({stated})"
+            yield (
+                "A band's likelihood ratio is its share of those with the event over its share of those without. Its "
+                "intervals are those of a test that flags the band, with Koopman's score interval where a cell is empty"
+            )
         if "selection" in self._shown:
             direction = "lowest" if settings.lower_is_better else "highest"
             where = " in each group" if view.within_groups else ""

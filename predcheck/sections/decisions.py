@@ -1,4 +1,4 @@
-"""Whether acting on the predictions does good: decision curves, and two cuts that rule out and rule in."""
+"""Whether acting on the predictions does good: decision curves, and bands, such as those that rule out and in."""
 
 from collections.abc import Iterator
 
@@ -6,10 +6,12 @@ import numpy as np
 
 from metrics import CATALOGUE
 from metrics.binary import BinarySample, Confusion, DecisionCurve, coarse_cuts, cuts, decision_curve, risk_grid
+from predcheck.analysis.band_cuts import stated_cuts
 from predcheck.analysis.notes import rule_phrase
 from predcheck.figures.discrimination import Series, avoided_chart, decision_chart
+from predcheck.sections.bands import band_blocks, between_values, without_small_bands
 from predcheck.sections.blocks import Beside, Block, Figure, Grid, Text, frame
-from predcheck.sections.declaration import THRESHOLD, InReports, Tab, is_set, section
+from predcheck.sections.declaration import THRESHOLD, InReports, Tab, section
 from predcheck.sections.threshold import current_threshold, source_phrase
 from predcheck.sections.view import View, cell, estimate_fields, term
 from predcheck.text import wording
@@ -104,30 +106,19 @@ def _zones_sentence(view: View, out: float, into: float) -> str:
     )
 
 
-@section(
-    Tab(THRESHOLD, 4, "Rule out, rule in"),
-    InReports(90, "Ruling out and ruling in", is_set("min_sensitivity", "min_specificity")),
-    "two_cuts",
-    condition=lambda view: view.is_yes_or_no and not view.is_result,
-    is_about=("min_sensitivity", "min_specificity"),
-    per_class=True,
-)
-def rule_in_out(view: View) -> Iterator[Block]:
-    settings = view.settings
+def _chosen_cuts(view: View) -> dict[str, float]:
     required = {
-        "Rule out": ("sensitivity", settings.min_sensitivity),
-        "Rule in": ("specificity", settings.min_specificity),
+        "Rule out": ("sensitivity", view.settings.min_sensitivity),
+        "Rule in": ("specificity", view.settings.min_specificity),
     }
-    chosen = {
+    return {
         purpose: view.choose_cut(cuts.Goal(name, value))
         for purpose, (name, value) in required.items()
         if value is not None
     }
-    if not chosen:
-        yield Text("Give the sensitivity needed to rule the event out, the specificity to rule it in, or both.", "lead")
-        return
-    if len(chosen) == 2:
-        yield Text(_zones_sentence(view, *chosen.values()), "lead")
+
+
+def _two_cuts(view: View, chosen: dict[str, float]) -> Iterator[Block]:
     predictive = ("ppv_at_prevalence", "npv_at_prevalence") if view.option("prevalence") else ("ppv", "npv")
     keys = ("flagged_share", "sensitivity", "specificity", *predictive, "lr_positive", "lr_negative")
     metrics = [CATALOGUE["binary", key] for key in keys]
@@ -146,4 +137,42 @@ def rule_in_out(view: View) -> Iterator[Block]:
         f"were chosen on {source_phrase(view)}, so expect a little less elsewhere.",
         "aside",
     )
-    yield view.cards(f"partial_auc_{name}{form}" for name, _ in required.values() for form in ("", "_standardised"))
+
+
+def _is_asked_for(view: View) -> bool:
+    return any(view.option(name) for name in ("bands", "min_sensitivity", "min_specificity"))
+
+
+@section(
+    Tab(THRESHOLD, 4, "Bands"),
+    InReports(90, "Bands", _is_asked_for),
+    "bands band_risks two_cuts",
+    condition=lambda view: view.is_yes_or_no and not view.is_result,
+    is_about=("bands", "min_sensitivity", "min_specificity"),
+    per_class=True,
+)
+def rule_in_out(view: View) -> Iterator[Block]:
+    if stated := stated_cuts(view.study, view.focus, view.settings):
+        yield from band_blocks(view, stated)
+    chosen = _chosen_cuts(view)
+    if not (stated or chosen):
+        how = "Give cut points, or the sensitivity needed to rule the event out and the specificity to rule it in."
+        if steps := between_values(view):
+            yield from band_blocks(view, steps)
+            yield Text(f"Each value has a band of its own. {how}", "aside")
+        else:
+            yield Text(how, "lead")
+    if not chosen:
+        return
+    in_order = tuple(sorted(set(chosen.values()), reverse=view.prediction.direction < 0))
+    if without_small_bands(view, in_order) != in_order:
+        yield Text("Cuts that rule out or in are left out, since they set fewer than 5 individuals apart.", "aside")
+    else:
+        if len(chosen) == 2:
+            yield Text(_zones_sentence(view, *chosen.values()), "plain" if stated else "lead")
+        # Cuts that cross leave no band of doubt between them.
+        if not stated and in_order[0] == next(iter(chosen.values())):
+            yield from band_blocks(view, in_order, has_lead=len(chosen) == 1)
+        yield from _two_cuts(view, chosen)
+    ends = ("sensitivity", "specificity")
+    yield view.cards(f"partial_auc_{end}{form}" for end in ends for form in ("", "_standardised"))

@@ -54,6 +54,7 @@ CHANGES = {
     "cut": ("sensitivity=0.95", CHOSEN),
     "threshold_explored": (True,),
     "outcome_cut": (168,),
+    "bands": ({kind: "168,172" if kind == "continuous" else "0.25,0.45" for kind in KINDS},),
     "min_sensitivity": (0.6,),
     "min_specificity": (0.6,),
     "prevalence": (0.2,),
