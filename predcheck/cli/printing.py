@@ -113,9 +113,9 @@ def _views_with_bands(evaluation: Evaluation) -> list[View]:
         for trait in study.traits
         for part in study.parts_of(trait)
         for model in range(len(study.models))
-        for target in study.targets or [None]
+        for target in (None, *study.targets)
     )
-    return [view for view in views if view.option("bands") and SECTIONS["rule_in_out"].applies(view)]
+    return [view for view in views if view.option("bands") and view.is_yes_or_no and not view.is_result]
 
 
 def print_results(evaluation: Evaluation, output_format: str) -> None:

@@ -90,9 +90,8 @@ def _trials(workspace: Workspace, table: Table) -> None:
     def apply(trials: str | None) -> None:
         if trials is None:
             workspace.change_reading(trials=None)
-            return
-        models = tuple(name for name in settings.prediction if name != trials)
-        workspace.change_reading(trials=trials, kind="binary", event=None, prediction=models)
+        else:
+            workspace.change_reading(trials=trials, kind="binary", event=None)
 
     controls.setting("trials", settings, apply, [name for name in table.columns if name != settings.outcome])
 

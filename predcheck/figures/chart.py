@@ -107,7 +107,7 @@ class Matrix:
         return self.counts / np.where(totals > 0, totals, 1)
 
 
-MATRIX_OPACITY = (0.04, 0.7)
+MATRIX_OPACITY = (0.04, 0.6)
 """From an empty cell to a full one. Text in the page's own colour can be read on all of them, light or dark."""
 
 

@@ -94,7 +94,7 @@ def _matrix(matrix: Matrix) -> list[dict[str, Any]]:
     if not matrix.is_written:
         return [shading]
     y, x = np.indices(matrix.counts.shape).reshape(2, -1).tolist()
-    counts = {"x": x, "y": y, "text": list(map(whole, matrix.counts.ravel())), "textfont": {"size": 15}}
+    counts = {"x": x, "y": y, "text": list(map(whole, matrix.counts.ravel())), "textfont": {"size": 16, "weight": 700}}
     return [
         shading | {"xgap": 2, "ygap": 2},
         {"type": "scatter", "mode": "text", **counts, "hoverinfo": "skip", "showlegend": False},
