@@ -57,12 +57,12 @@ def against_r(stopwatch: Stopwatch) -> Iterator[Target]:
         "2,000 rows, 2 models, 5 groups": (2000, 2, 5),
         "20,000 rows, 2 models, 2 groups": (20_000, 2, 2),
     }
-    for kind, peer in (("binary", "`val.prob`"), ("survival", "`concordance` and `coxph`")):
+    for kind, peer in (("binary", "`Score` and `val.prob`"), ("survival", "`Score`, `concordance` and `coxph`")):
         figures = {
             shape: _against_r(kind, data.labelled(data.table(kind, rows, models), by=groups), stopwatch)
             for shape, (rows, models, groups) in shapes.items()
         }
-        yield times_as_fast(f"All {kind} results and comparisons, against R's `Score` and {peer}", 2, figures)
+        yield times_as_fast(f"All {kind} results and comparisons, against R's {peer}", 2, figures)
 
     frame = data.table("survival", MILLION)
     ours = stopwatch.best(partial(metrics.uno_c, *frame.to_numpy().T.copy(), horizon=data.HORIZON))

@@ -46,8 +46,16 @@ def _by_class(sample: BinarySample, if_event: Floats, otherwise: Floats) -> Floa
 def _area_gradients(table: ScoreTable, area: float) -> tuple[Floats, Floats]:
     """How an event, and how a non-event, at each score moves the area."""
     events, non_events = table.event_total, table.non_event_total
-    beaten, beaten_by = table.tn[:-1] + table.non_events / 2, table.tp[1:] + table.events / 2
-    return (beaten - area * non_events) / (events * non_events), (beaten_by - area * events) / (events * non_events)
+
+    def gradient(beyond: Floats, tied: Floats, partners: np.float64) -> Floats:
+        # In place, since on a large table fresh memory costs more than the sums.
+        credit = tied / 2
+        credit += beyond
+        credit -= area * partners
+        credit /= events * non_events
+        return credit
+
+    return gradient(table.tn[:-1], table.non_events, non_events), gradient(table.tp[1:], table.events, events)
 
 
 def area_under_curve(sample: BinarySample) -> Linear:
@@ -79,7 +87,8 @@ def auc(sample: BinarySample) -> Statistic:
         if statistic is area and not sample.has_proportions:
             # One model's variance needs no pass over the rows.
             if_event, otherwise = _area_gradients(table, area.value)
-            of_events, of_non_events = dot(table.events, if_event**2), dot(table.non_events, otherwise**2)
+            of_events = dot(table.events, np.square(if_event, out=if_event))
+            of_non_events = dot(table.non_events, np.square(otherwise, out=otherwise))
         else:
             gradient = statistic.gradient()
             squares = sample.design.weight * gradient * gradient

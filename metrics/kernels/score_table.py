@@ -22,20 +22,22 @@ class ScoreTable:
     def of_corners(cls, scores: Floats, is_event: Mask) -> "ScoreTable":
         """For unweighted rows of both classes, with the non-events between two events' scores merged.
 
-        That changes no ROC curve, and needs each class sorted but not the order of the rows.
+        That changes no ROC curve, and needs each class sorted but not the order of the rows. The merged entries, which
+        may be empty, alternate with those of the events' scores and repeat the score below them.
         """
-        event_scores, events = distinct_counts(scores.compress(is_event))
         others = scores.compress(~is_event)
         others.sort()
-        edges = np.zeros(2 * len(events) + 2, np.intp)
-        edges[1:-1:2] = edges[2::2] = below = others.searchsorted(event_scores)
+        event_scores, events = distinct_counts(scores.compress(is_event))
+        below = others.searchsorted(event_scores)
         tied = np.flatnonzero(others.take(below, mode="clip") == event_scores)
+        edges = np.zeros(2 * len(events) + 2)
+        edges[1:-1:2] = edges[2::2] = below
         edges[2 * tied + 2], edges[-1] = others.searchsorted(event_scores[tied], side="right"), len(others)
+        del others, below
 
-        lowest, at_score, non_events = others.take(edges[:-1], mode="clip"), np.zeros(len(edges) - 1), np.diff(edges)
-        lowest[1::2], at_score[1::2] = event_scores, events
-        held = np.flatnonzero(at_score + non_events != 0)
-        return cls(lowest.take(held), at_score.take(held), non_events.take(held).astype(float))
+        at_score, labels = np.zeros(len(edges) - 1), np.full(len(edges) - 1, -np.inf)
+        at_score[1::2], labels[1::2], labels[2::2] = events, event_scores, event_scores
+        return cls(labels, at_score, np.diff(edges))
 
     @cached_property
     def tp(self) -> Floats:

@@ -90,12 +90,11 @@ def test_the_table_of_corners_counts_the_pairs_and_the_flagged(decimals, shift):
     is_event = random.random(200) < 0.3
     scores = (random.normal(size=200) + shift * is_event).round(decimals)
     corners = ScoreTable.of_corners(scores, is_event)
-    assert (np.diff(corners.scores) > 0).all()
     assert corners.concordant_pairs == (scores[is_event, None] > scores[~is_event]).sum()
     assert corners.tied_pairs == (scores[is_event, None] == scores[~is_event]).sum()
-    flagged = scores >= corners.scores[:, None]
-    assert corners.tp[:-1].tolist() == flagged[:, is_event].sum(axis=1).tolist()
-    assert corners.fp[:-1].tolist() == flagged[:, ~is_event].sum(axis=1).tolist()
+    flagged = scores >= corners.scores[1::2, None]
+    assert corners.tp[1:-1:2].tolist() == flagged[:, is_event].sum(axis=1).tolist()
+    assert corners.fp[1:-1:2].tolist() == flagged[:, ~is_event].sum(axis=1).tolist()
 
 
 def test_quantiles_of_counts_equal_those_of_repeated_rows():
