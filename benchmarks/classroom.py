@@ -32,7 +32,7 @@ async def _student(browser: Browser, address: str, seed: int) -> bool:
     page.set_default_timeout(600_000)
     await page.goto(address)
     file = {"name": "data.csv", "mimeType": "text/csv", "buffer": frame.to_csv(index=False).encode()}
-    await page.locator("input[type=file]").set_input_files(file)
+    await page.locator("input[type=file]").first.set_input_files(file)
     await page.get_by_role("button", name="See the results").click()
     summary = await page.locator(".cards").inner_text() + await page.locator(".lead").inner_text()
     await page.get_by_role("link", name="ROC and threshold").click()

@@ -63,7 +63,7 @@ def _tour(visitor: Visitor, path: Path) -> list[str]:
     visitor.open()
 
     def upload() -> None:
-        page.locator("input[type=file]").set_input_files(path)
+        page.locator("input[type=file]").first.set_input_files(path)
         page.get_by_role("button", name="See the results").dispatch_event("click")
 
     summary = watch.time(upload, "Summary")[0]
