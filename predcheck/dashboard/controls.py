@@ -17,6 +17,23 @@ Apply = Callable[..., None]
 
 REQUIRED = "Choose"
 """The placeholder of a list that has no entry for "none"."""
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "cp1252": "Western (Windows)",
+    "mac_roman": "Western (older Macs)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp874": "Thai",
+    "gb18030": "Chinese, simplified",
+    "big5": "Chinese, traditional",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
 CHOICE_NAMES = {
     "binary": "Yes or no",
     "continuous": "A measurement",

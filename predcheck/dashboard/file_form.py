@@ -20,23 +20,6 @@ from predcheck.tables.table import split_code
 from predcheck.text.wording import listing
 
 _MOST_VALUES = 500
-ENCODINGS = {
-    "utf-8": "UTF-8",
-    "cp1252": "Western (Windows)",
-    "mac_roman": "Western (older Macs)",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "cp1257": "Baltic",
-    "cp874": "Thai",
-    "gb18030": "Chinese, simplified",
-    "big5": "Chinese, traditional",
-    "cp932": "Japanese",
-    "cp949": "Korean",
-}
 
 
 def _reading(workspace: Workspace, tables: list[Table], prefix: str) -> None:
@@ -51,7 +34,7 @@ def _reading(workspace: Workspace, tables: list[Table], prefix: str) -> None:
     for name in (name for name in READ_OPTIONS if name not in unneeded):
         detected = getattr(tables[0].layout.detected, name) if tables else None
         style = {"placeholder": "Detect" if detected is None else f"Detected: {detected}", "label": OPTIONS[name].label}
-        among = {"sheet": sheets, "encoding": ENCODINGS}.get(name)
+        among = {"sheet": sheets, "encoding": controls.ENCODINGS}.get(name)
         apply = partial(_change_reading, workspace)
         fields.append(partial(controls.setting, prefix + name, workspace.settings, apply, among, **style))
     in_rows(fields, 4)

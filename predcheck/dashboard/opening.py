@@ -71,7 +71,8 @@ def refused_file(workspace: Workspace) -> None:
     with st.expander("Say how to read this file"):
         for column, name in zip(st.columns(len(READ_OPTIONS)), READ_OPTIONS, strict=True):
             with column:
-                controls.setting(name, reading, again, placeholder="Detect", scope="refused")
+                among = controls.ENCODINGS if name == "encoding" else None
+                controls.setting(name, reading, again, among, placeholder="Detect", scope="refused")
     st.button("Dismiss", on_click=workspace.notes.pop, args=(_REFUSED, None), type="tertiary")
 
 

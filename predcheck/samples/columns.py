@@ -8,11 +8,18 @@ from metrics import Floats, InputError, Ints, Mask
 from predcheck.options.settings import Settings
 from predcheck.samples.sources import Fitted
 from predcheck.tables import Labels, Numbers, Table
-from predcheck.tables.numbers import MISSING_CODES
+from predcheck.tables.cells import NO_STORED_VALUE, RECALCULATE
+from predcheck.tables.numbers import HIGH_MISSING_CODES, MISSING_CODES
 from predcheck.text.messages import naming
 from predcheck.text.wording import count, exact
 
 USUAL_MISSING = tuple(str(code) for code in sorted(MISSING_CODES, reverse=True))
+
+
+def _high_codes(labels: Labels) -> list[str]:
+    """Beside classes 0, 1 and 2 a 999 is plainly a code, but not among a thousand families."""
+    codes = [str(code) for code in HIGH_MISSING_CODES]
+    return codes if all(name in codes or (name.isdecimal() and len(name) < 3) for name in labels.names) else []
 
 
 @dataclass(frozen=True)
@@ -71,13 +78,17 @@ class Columns:
 
     def labels(self, column: str, is_needed: bool = True) -> Labels:
         labels = self.table.labels(column, self.settings.missing)
-        kept = {labels.find(code) for code in self.settings.keep}
-        for code in USUAL_MISSING:
+        if NO_STORED_VALUE in labels.names:
+            rows = self.table.name_rows(labels.codes == labels.find(NO_STORED_VALUE), column)
+            raise InputError(f"Column '{column}' has formulas with no stored value in {rows}. {RECALCULATE}")
+        kept = {labels.find(code) for code in self.table.codes_for(column, self.settings.keep)}
+        for code in (*USUAL_MISSING, *_high_codes(labels)):
             if code in labels.names and labels.find(code) not in kept:
+                own = f"{column}={code}"
                 raise InputError(
                     f"Column '{column}' has {code} in "
                     f"{self.table.name_rows(labels.codes == labels.find(code), column)}, which often means "
-                    "missing. " + naming("Give {missing} if it does, or {keep} if it is real.", missing=code, keep=code)
+                    "missing. " + naming("Give {missing} if it does, or {keep} if it is real.", missing=own, keep=own)
                 )
         if is_needed:
             self.need(labels.codes < 0, column)

@@ -13,6 +13,7 @@ from predcheck.options.recipe import Plan
 from predcheck.options.settings import Settings
 from predcheck.samples.two_by_two import TwoByTwo
 from predcheck.tables import Codes, IdList, Joined, ReadOptions, Table, filter_rows, join_tables, read_table
+from predcheck.tables.summaries import without_summaries
 from predcheck.tables.table import split_code
 from predcheck.text.messages import Message, Named, naming
 from predcheck.text.wording import quote
@@ -53,7 +54,7 @@ class Source:
 
         if not isinstance(source, pd.DataFrame | dict):
             raise InputError(f"The data must be a path or a pandas DataFrame, not a {type(source).__name__}.")
-        return cls(name, Table.from_frame(pd.DataFrame(source), name))
+        return cls(name, without_summaries(Table.from_frame(pd.DataFrame(source), name)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,8 @@ MISSING_WORDS = (
     | {"#n/a", "#na", "#n/d", "#nv", "#n/b", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
     | {"#¡div/0!", "#¡valor!", "#valor!", "#valeur!", "#valore!", "#wert!", "#zahl!", "#¡nulo!", "#nul!"}
 )
+NO_STORED_VALUE = "(formula with no stored value)"
+RECALCULATE = "Open the workbook in a spreadsheet program and save it, which works the formulas out."
 
 
 def _number_pattern(mark: str, grouping: str) -> str:

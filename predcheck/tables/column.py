@@ -16,6 +16,8 @@ class DecimalMark:
 
     mark: str | None = "point"
     stated: bool = False
+    assumed: bool = field(default=False, repr=False)
+    """Whether nothing in the file shows it. It is no part of the digest that saved settings hold."""
 
 
 @dataclass(frozen=True)

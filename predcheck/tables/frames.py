@@ -1,6 +1,7 @@
 """Typed columns from pandas, NumPy, Arrow and Python objects."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -64,6 +65,10 @@ def arrow_column(name: str, cells: pa.Array | pa.ChunkedArray) -> Column:
         cells = cells.cast(pa.float64())
         return Column(name, pc.if_else(pc.is_nan(cells), None, cells))
     if pa.types.is_timestamp(kind):
+        # By the clock on the wall, so that midnight in Berlin is not the day before.
+        with suppress(pa.ArrowInvalid):
+            cells = pc.local_timestamp(cells)
+        cells = cells.cast(pa.timestamp(kind.unit))
         return Column(name, pc.replace_substring_regex(cells.cast(pa.string()), r" 00:00:00(\.0+)?$", ""))
     if isinstance(kind, pa.BaseExtensionType):
         raise pa.ArrowNotImplementedError(f"columns of type {kind}")

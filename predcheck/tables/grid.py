@@ -14,9 +14,7 @@ from predcheck.tables.header import Rows, filled, is_value
 from predcheck.tables.options import Layout
 from predcheck.tables.table import Table
 from predcheck.text.messages import naming
-from predcheck.text.wording import name_lines, quote
-
-_SUMMARY = re.compile(r"(grand |sub)?totals?:?|(sum|summe|suma|gesamt|totale|totaal|mean|average):?", re.IGNORECASE)
+from predcheck.text.wording import name_lines
 
 
 def detect_decimal(cells: Iterable[str], separator: str | None, stated: str | None) -> DecimalMark:
@@ -30,7 +28,9 @@ def detect_decimal(cells: Iterable[str], separator: str | None, stated: str | No
         return DecimalMark("point" if separator == "comma" else None)
     # Only cells such as 1,234 are left. They are taken as decimals if they have the mark usual with this separator.
     usual, unusual = ("comma", ".") if separator == "semicolon" else ("point", ",")
-    return DecimalMark(None if any(unusual in cell for cell, marks in marked.items() if marks) else usual)
+    if any(unusual in cell for cell, marks in marked.items() if marks):
+        return DecimalMark(None)
+    return DecimalMark(usual, assumed=separator != "comma")
 
 
 def build_table(name: str, columns: list[Column], above: Rows, layout: Layout, notes: Sequence[str] = ()) -> Table:
@@ -42,10 +42,6 @@ def build_table(name: str, columns: list[Column], above: Rows, layout: Layout, n
     if len(columns) == 1 and rows.size:
         # In a single column an empty row is a missing value, and a join row by row needs it in its place.
         rows = np.arange(rows[-1] + 1)
-    if rows.size > 1 and (word := _summary_word(columns, rows)):
-        line = rows[-1] + len(above) + 1
-        notes.append(f"Row {line} of {name} was left out, because {quote(word)} marks it as a summary of the others.")
-        rows = rows[:-1]
     if rows.size and rows[-1] == rows.size - 1:
         columns = [replace(column, cells=column.cells[: rows.size]) for column in columns]
     else:
@@ -80,13 +76,3 @@ def _blank_cells(cells: pa.ChunkedArray) -> np.ndarray:
 
 def _clean_name(name: str) -> str:
     return re.sub(r"^#(?=\w)", "", " ".join(name.split()))
-
-
-def _summary_word(columns: list[Column], rows: np.ndarray) -> str | None:
-    """The word that opens a last row of totals, unless other rows have it too or it stands among other words."""
-    last = [(column, cell) for column in columns if (cell := column.cells[int(rows[-1])].as_py()) is not None]
-    words = [(column, cell) for column, cell in last if isinstance(cell, str) and cell.strip() and not is_value(cell)]
-    if len(columns) == 1 or len(words) != 1 or not _SUMMARY.fullmatch(words[0][1].strip()):
-        return None
-    column, word = words[0]
-    return word if column is last[0][0] and pc.sum(pc.equal(column.cells, word)).as_py() == 1 else None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from metrics import InputError
-from predcheck.tables.cells import is_missing, marks_that_fit
+from predcheck.tables.cells import NO_STORED_VALUE, is_missing, marks_that_fit
 from predcheck.tables.dates import looks_like_date
 from predcheck.text.messages import naming
 
@@ -19,7 +19,12 @@ Rows = Sequence[Sequence[str]]
 
 
 def is_value(cell: str) -> bool:
-    return bool(marks_that_fit(cell)) or cell.strip().lower().lstrip("+-") == "inf" or looks_like_date(cell)
+    return (
+        cell == NO_STORED_VALUE
+        or bool(marks_that_fit(cell))
+        or cell.strip().lower().lstrip("+-") == "inf"
+        or looks_like_date(cell)
+    )
 
 
 def is_comment(row: Sequence[str]) -> bool:

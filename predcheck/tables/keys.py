@@ -23,7 +23,9 @@ _ID_NAME = re.compile(
     r"|individual|participant|student|line|hybrid|genotype|name|accession|variety|cow|tag|mrn)"
     r"( (no|nr|number|code|\d))?$|^id\b"
 )
-_ROW_NAME = re.compile(r"(column \d+|unnamed 0|x|v1|n|no|nr|nº|num|number|obs|row ?(id|names?|number|no)?|index|\d*)")
+_ROW_NAME = re.compile(
+    r"(column \d+|unnamed 0|x|v1|n|no|nr|nº|num|number|obs|row ?(id|names?|number|no)?|index( level 0)?|\d*)"
+)
 _OCCASION = re.compile(
     r"\b(env\w*|loc|location|trial|year|season|visit|wave|occasion|time\w*|date|day|week|month|trait|rep\w*|fold"
     r"|model|horizon|parity|lactation)\b"

@@ -1,5 +1,6 @@
 """A column as labels or as IDs."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -12,6 +13,7 @@ from predcheck.tables.column import Column
 from predcheck.tables.numbers import values_preferring
 
 _DIGITS_COMPARED = 20
+_GENOTYPE = re.compile(r"(?:([a-z]\d?)[/|]?\1[ _/;-]?)+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +42,13 @@ def read_labels(column: Column, missing: Sequence[str]) -> Labels:
         keys, _ = _label_keys(shown, mark)
     declared = _typed_keys(missing, mark).to_pylist()
     absent = find_missing(stored_keys, declared) | mask(pc.is_in(keys, value_set=text_array(declared)))
+    keys = _told_apart(shown, keys, values)
     groups, firsts = _group(keys, absent)
 
     names = pc.utf8_trim_whitespace(shown.take(firsts))
     whole = matches(names, r"[.,]0+$") & (np.abs(values[firsts]) < 2**53)
     names = pc.if_else(whole, spell_numbers(values[firsts]), names)
-    level = pc.index_in(keys.take(firsts), value_set=_label_keys(text_array(column.levels), mark)[0])
+    level = pc.index_in(keys.take(firsts), value_set=_level_keys(column.levels, mark))
     order = _order(level=level, value=pa.array(values[firsts]), text=_natural(keys.take(firsts), values[firsts]))
     # A value label is looked for before a stored code, in case one reads like the other.
     findable = pa.concat_arrays([keys.filter(~absent), stored_keys.filter(~absent)])
@@ -55,7 +58,7 @@ def read_labels(column: Column, missing: Sequence[str]) -> Labels:
         tuple(names.take(order).to_pylist()),
         findable,
         np.tile(ranks[~absent], 2),
-        lambda label: _typed_keys([label], mark),
+        lambda label: pa.concat_arrays([_exact_keys(text_array([label])), _typed_keys([label], mark)]),
     )
 
 
@@ -96,6 +99,26 @@ def _label_keys(texts: pa.Array, mark: str | None) -> tuple[pa.Array, np.ndarray
     has_stop = pc.any(pc.ends_with(folded, ".")).as_py()
     words = pc.replace_substring_regex(folded, r"(\pL)\.$", r"\1") if has_stop else folded
     return pc.if_else(by_value, spell_numbers(values), words), values
+
+
+def _level_keys(levels: Sequence[str], mark: str | None) -> pa.Array:
+    return _told_apart(text_array(levels), *_label_keys(text_array(levels), mark))
+
+
+def _exact_keys(texts: pa.Array) -> pa.Array:
+    return pc.replace_substring(pc.utf8_trim_whitespace(texts), ",", ".")
+
+
+def _told_apart(texts: pa.Array, keys: pa.Array, values: np.ndarray) -> pa.Array:
+    """The keys, less the mergers that would lose a meaning: genotypes AA, Aa and aa, and families 1.1 and 1.10."""
+    codes, distinct = factorise(keys)
+    if len(distinct) == len(keys):
+        return keys
+    is_shared = np.bincount(codes)[codes] > 1
+    is_exact = is_shared & (values > np.floor(values)) & matches(texts, r"^\s*[1-9]\d*[.,]\d+\s*$")
+    words = np.flatnonzero(is_shared & np.isnan(values))
+    is_exact[words] = [bool(_GENOTYPE.fullmatch(key)) for key in keys.take(words).to_pylist()]
+    return pc.if_else(is_exact, _exact_keys(texts), keys)
 
 
 def _typed_keys(labels: Sequence[str], mark: str | None) -> pa.Array:

@@ -9,11 +9,23 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from metrics import InputError
-from predcheck.tables.cells import NUMBER_PATTERNS, find_missing, fold, map_chunks, mask, matches, spread, text_array
+from predcheck.tables.cells import (
+    NO_STORED_VALUE,
+    NUMBER_PATTERNS,
+    RECALCULATE,
+    find_missing,
+    fold,
+    map_chunks,
+    mask,
+    matches,
+    spread,
+    text_array,
+)
 from predcheck.tables.column import Column, DecimalMark, Place
 from predcheck.text.messages import naming
 
 MISSING_CODES = (-9999, -999, -99, -9)
+HIGH_MISSING_CODES = (999, 9999, 99999)
 _COMMON_MISSING = ("NA", "", "#N/A")
 _INFINITY = r"^[-+]?(inf|infinity|∞)$"
 
@@ -35,7 +47,8 @@ def read_numbers(column: Column, place: Place, missing: Sequence[str], keep: Seq
             f"{place.has(str(first), values == first)}, and an infinite value cannot be analysed. "
             + naming("Correct it, or leave it out with {missing}.", missing=first)
         )
-    _refuse_missing_codes(values, place, typed_values(keep))
+    _refuse_low_codes(values, place, typed_values(keep))
+    _refuse_high_codes(values, place, typed_values(keep))
     return numbers
 
 
@@ -43,10 +56,21 @@ def parse_numbers(column: Column, place: Place, missing: Sequence[str] = ()) -> 
     """The numbers as written, with no judgement of whether they are plausible."""
     values = _plain_values(column)
     numbers = _spelled_numbers(column, place, missing) if values is None else Numbers(values)
+    if column.decimal.assumed and column.is_text:
+        _refuse_possible_thousands(column, place, numbers.values)
     if not missing:
         return numbers
     declared = np.isin(numbers.values, typed_values([*missing, *_codes_labelled(column, missing)]))
     return Numbers(np.where(declared, np.nan, numbers.values), numbers.percent)
+
+
+def lenient_values(column: Column) -> np.ndarray:
+    """NaN for each cell that is no number."""
+    values = _plain_values(column)
+    if values is None:
+        codes, distinct = column.distinct_texts()
+        values = spread(values_preferring(column.decimal.mark, fold(distinct)), codes, np.nan)
+    return values
 
 
 def is_numeric(column: Column, missing: Sequence[str] = ()) -> bool:
@@ -150,6 +174,8 @@ def _spelled_numbers(column: Column, place: Place, missing: Sequence[str]) -> Nu
                 "detection limit would bias the results. They can be ranked in a predictor of an event, if you "
                 "write the limit as a number, as in <0.1; elsewhere, put a value in their place."
             )
+        if (formulas := words & mask(pc.equal(distinct, NO_STORED_VALUE))).any():
+            raise InputError(f"{place.has_first(codes, distinct, formulas)}. {RECALCULATE}")
         raise InputError(
             f"{place.has_first(codes, distinct, words)}, where a number is needed. "
             + naming("Correct it, or name it with {missing} if it means that there is no value.")
@@ -189,11 +215,26 @@ def _choose_mark(
     mark = needed[0] if needed else decimal.mark
     two_ways = (point != comma) & ~np.isnan(point) & ~np.isnan(comma)
     if two_ways.any() and not decimal.stated and (mark is None or _dwarf_the_rest(readings[mark], two_ways)):
-        raise InputError(
-            f"{place.has_first(codes, distinct, two_ways)}, where the mark could separate decimals or thousands. "
-            + naming("Set {decimal} to point or comma, or correct the cell if it is a slip."),
-        )
+        raise _which_mark(place.has_first(codes, distinct, two_ways))
     return mark or "point"
+
+
+def _which_mark(place: str) -> InputError:
+    return InputError(
+        f"{place}, where the mark could separate decimals or thousands. "
+        + naming("Set {decimal} to point or comma, or correct the cell if it is a slip.")
+    )
+
+
+def _refuse_possible_thousands(column: Column, place: Place, values: np.ndarray) -> None:
+    """Among 56 and 301, a cell of 1.234 may well be a thousand."""
+    if not (values > np.floor(values)).any():
+        return
+    codes, distinct = column.distinct_texts()
+    grouped = matches(distinct, r"^\s*[-+]?[1-9]\d{0,2}[.,]\d{3}\s*$")
+    is_settled = (matches(distinct, r"[.,]\d|\d{4}") & ~grouped).any()
+    if grouped.any() and not is_settled and matches(distinct, r"^\s*[-+]?[1-9]\d{0,2}\s*$").any():
+        raise _which_mark(place.has_first(codes, distinct, grouped))
 
 
 def _dwarf_the_rest(values: np.ndarray, flagged: np.ndarray) -> bool:
@@ -202,7 +243,7 @@ def _dwarf_the_rest(values: np.ndarray, flagged: np.ndarray) -> bool:
     return bool((rest != np.trunc(rest)).any() and np.abs(values[flagged]).min() >= max(1000, 100 * rest.max()))
 
 
-def _refuse_missing_codes(values: np.ndarray, place: Place, kept: np.ndarray) -> None:
+def _refuse_low_codes(values: np.ndarray, place: Place, kept: np.ndarray) -> None:
     low = values[values <= max(MISSING_CODES)]
     suspects = [code for code in MISSING_CODES if code not in kept and (low == code).any()]
     if not suspects:
@@ -216,12 +257,29 @@ def _refuse_missing_codes(values: np.ndarray, place: Place, kept: np.ndarray) ->
         margin = 0 if lowest >= 0 else 2 * rest.std()
     for code in suspects:
         if code < lowest - margin:
-            raise InputError(
-                f"{place.has(str(code), values == code)}, far below its other values ({lowest:g} to "
-                f"{rest.max():g}). "
-                + naming(
-                    "Give {missing} if it is a code for a missing value, or {keep} if it is real.",
-                    missing=code,
-                    keep=code,
-                ),
-            )
+            raise _code_or_value(code, "below", values, rest, place)
+
+
+def _refuse_high_codes(values: np.ndarray, place: Place, kept: np.ndarray) -> None:
+    if np.fmax.reduce(values, initial=0) not in HIGH_MISSING_CODES:
+        return
+    rest = values[~np.isin(values, HIGH_MISSING_CODES) & ~np.isnan(values)]
+    for code in HIGH_MISSING_CODES:
+        times = np.count_nonzero(values == code)
+        if times and code not in kept and rest.size > 1:
+            # One value can lie far out in a long tail, but several would not be the same.
+            with np.errstate(over="ignore", invalid="ignore"):
+                margin = rest.std() if times > 2 else max(np.ptp(rest), rest.max() / 2)
+            if code > rest.max() + margin:
+                raise _code_or_value(code, "above", values, rest, place)
+
+
+def _code_or_value(code: int, side: str, values: np.ndarray, rest: np.ndarray, place: Place) -> InputError:
+    return InputError(
+        f"{place.has(str(code), values == code)}, far {side} its other values ({rest.min():g} to {rest.max():g}). "
+        + naming(
+            "Give {missing} if it is a code for a missing value, or {keep} if it is real.",
+            missing=f"{place.column}={code}",
+            keep=f"{place.column}={code}",
+        ),
+    )

@@ -65,9 +65,9 @@ def _column(name: str, vector: RObject) -> Column:
     if "Date" in classes or "POSIXct" in classes:
         seconds = cells.cast(pa.float64()).to_numpy(zero_copy_only=False) * (86_400 if "Date" in classes else 1)
         known = np.isfinite(seconds)
-        return arrow_column(
-            name, pa.array(np.where(known, seconds, 0).astype(np.int64), pa.timestamp("s"), mask=~known)
-        )
+        zone = next(iter(_texts(about.get("tzone"))), "")
+        kind = pa.timestamp("s", zone or None)
+        return arrow_column(name, pa.array(np.where(known, seconds, 0).astype(np.int64), kind, mask=~known))
     if "na_values" in about:
         cells = pc.if_else(pc.is_in(cells, value_set=_cells(about["na_values"])), None, cells)
     if "na_range" in about:

@@ -8,9 +8,12 @@ from metrics import InputError
 from predcheck.tables import limits
 from predcheck.tables.delimited import read_delimited, to_utf8
 from predcheck.tables.options import DETECT, Layout, ReadOptions, for_second_file, remedies_for
+from predcheck.tables.summaries import without_summaries
 from predcheck.tables.table import Table
 from predcheck.tables.typed_files import read_parquet, read_statistical
 from predcheck.tables.unpacking import unpack
+from predcheck.text.messages import naming
+from predcheck.text.wording import quote
 
 _SIGNATURES = {
     "workbook": rb"PK\x03\x04|\xd0\xcf\x11\xe0",
@@ -22,6 +25,8 @@ _SIGNATURES = {
     "RDS": rb"X\n\x00\x00\x00[\x02\x03]|A\r?\n[23]\r?\n\d{6}\r?\n",
     "RData": rb"RD[XAB][23]\r?\n",
 }
+# Western words do not have four accented letters in a row, but other scripts do when they are read as Western.
+_GARBLED = re.compile(rb"(?:[\xc2\xc3][\x80-\xbf]){4,}")
 
 
 def read_table(
@@ -31,7 +36,7 @@ def read_table(
     name = name or ("data" if isinstance(source, bytes) else Path(source).name)
     with remedies_for(second_file):
         try:
-            table = _read(source, name, options)
+            table = without_summaries(_read(source, name, options))
         except InputError as error:
             raise InputError(f"Cannot read {name}. " + error.message) from None
     return replace(table, notes=tuple(map(for_second_file, table.notes))) if second_file else table
@@ -45,7 +50,13 @@ def _read(source: bytes | Path, name: str, options: ReadOptions) -> Table:
     if kind == "text":
         # Rebinding frees the undecoded bytes before the cells take up their own memory.
         data = to_utf8(data, options.encoding)
-        return read_delimited(data, name, options)
+        table = read_delimited(data, name, options)
+        if options.encoding is None and (garbled := _GARBLED.search(data, 0, 2**16)):
+            note = f"{name} has text such as {quote(garbled[0].decode())}. " + naming(
+                "If that is garbled, give {encoding}."
+            )
+            table = replace(table, notes=(*table.notes, note))
+        return table
     if kind == "workbook":
         from predcheck.tables.workbooks import read_workbook
 

@@ -19,7 +19,7 @@ _BLOCK_BYTES = 2**22
 _LOADED_CELL_BYTES = 32
 _EMPTY_PER_FILLED = 10
 # The start of a sheet, a row or a cell, and what follows it up to the next of the table's tags.
-_OPEN_DOCUMENT_TAG = re.compile(
+OPEN_DOCUMENT_TAG = re.compile(
     rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^>]*)>" rb"([^<]*+(?:<(?!/?table:)[^<]*+)*+)"
 )
 _REPEATS = re.compile(rb'-repeated="(\d{1,10})"')
@@ -34,7 +34,7 @@ def _check_extent(rows: int, columns: int, filled: int, sheet: str) -> None:
     check_typed_shape(rows, columns)
 
 
-def _blocks(archive: ZipFile, part: str, end: bytes) -> Iterator[bytes]:
+def blocks(archive: ZipFile, part: str, end: bytes) -> Iterator[bytes]:
     """The part's XML in pieces that finish with `end`."""
     rest = b""
     with archive.open(part) as stream:
@@ -48,7 +48,7 @@ def _parts(archive: ZipFile) -> dict[str, str]:
     return {name.lower().replace("\\", "/").removeprefix("xl/"): name for name in archive.namelist()}
 
 
-def _part_of(archive: ZipFile, sheet: str) -> str:
+def part_of(archive: ZipFile, sheet: str) -> str:
     parts = _parts(archive)
     book, links = (ElementTree.XML(archive.read(parts[name])) for name in ("workbook.xml", "_rels/workbook.xml.rels"))
     targets = {link.get("Id"): link.attrib["Target"] for link in links}
@@ -61,15 +61,19 @@ def _shared_text_bytes(archive: ZipFile, uses: Counter[bytes]) -> int:
     """`uses` counts the cells that refer to each text, by its place in the workbook's list."""
     lengths: list[int] = []
     if part := _parts(archive).get("sharedstrings.xml"):
-        for block in _blocks(archive, part, b"si>"):
+        for block in blocks(archive, part, b"si>"):
             texts = re.sub(rb"<[^>]*>", b"", re.sub(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>", b"\0", block))
             lengths += map(len, texts.split(b"\0")[:-1])
     return sum(lengths[int(place)] * count for place, count in uses.items() if int(place) < len(lengths))
 
 
+def column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
 def _check_excel(archive: ZipFile, sheet: str) -> None:
     cells, rows, letters, uses = 0, 0, set[bytes](), Counter[bytes]()
-    for block in _blocks(archive, _part_of(archive, sheet), b"row>"):
+    for block in blocks(archive, part_of(archive, sheet), b"row>"):
         # A cell that has only a format closes at once, and is not loaded.
         filled = re.findall(rb' r="([A-Z]{1,3})\d+"[^>/]*>(?!</)', block)
         cells += len(filled)
@@ -78,12 +82,11 @@ def _check_excel(archive: ZipFile, sheet: str) -> None:
             rows = max(rows, int(lowest[1]))
         uses.update(re.findall(rb' t="s"[^>]*>\s*<(?:\w+:)?v>(\d{1,10})<', block))
     last = max(letters, key=lambda name: (len(name), name), default=b"")
-    columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
-    _check_extent(rows, columns, cells, f"Sheet {quote(sheet)}")
+    _check_extent(rows, column_number(last), cells, f"Sheet {quote(sheet)}")
     check_size(_shared_text_bytes(archive, uses))
 
 
-def _repeats(attributes: bytes) -> int:
+def repeats(attributes: bytes) -> int:
     found = _REPEATS.search(attributes)
     return int(found[1]) if found else 1
 
@@ -91,28 +94,32 @@ def _repeats(attributes: bytes) -> int:
 def _check_open_document(archive: ZipFile) -> None:
     """Equal neighbours, whether rows or cells, are stored once with their number."""
     size = cells = row = column = rows = columns = 0
-    repeats = 1
-    for block in _blocks(archive, "content.xml", b"</table:table-row>"):
-        for kind, attributes, content in _OPEN_DOCUMENT_TAG.findall(block):
+    down = 1
+    for block in blocks(archive, "content.xml", b"</table:table-row>"):
+        for kind, attributes, content in OPEN_DOCUMENT_TAG.findall(block):
             if kind == b"table":
                 _check_extent(rows, columns, cells, "A sheet")
                 cells = row = rows = columns = 0
             elif kind == b"table-row":
-                repeats, column = _repeats(attributes), 0
-                row += repeats
+                down, column = repeats(attributes), 0
+                row += down
             else:
-                column += (across := _repeats(attributes))
+                column += (across := repeats(attributes))
                 if b"value-type" in attributes:
-                    cells, rows, columns = cells + repeats * across, row, max(columns, column)
-                    size += repeats * across * max(len(content), _LOADED_CELL_BYTES)
+                    cells, rows, columns = cells + down * across, row, max(columns, column)
+                    size += down * across * max(len(content), _LOADED_CELL_BYTES)
     check_size(size)
     _check_extent(rows, columns, cells, "A sheet")
 
 
+def is_open_document(data: bytes) -> bool:
+    return data.startswith(ZIP_SIGNATURE) and "content.xml" in ZipFile(io.BytesIO(data)).namelist()
+
+
 def check_workbook(data: bytes) -> None:
     """Opening an OpenDocument workbook loads all its sheets."""
-    if data.startswith(ZIP_SIGNATURE) and "content.xml" in (archive := ZipFile(io.BytesIO(data))).namelist():
-        _check_open_document(archive)
+    if is_open_document(data):
+        _check_open_document(ZipFile(io.BytesIO(data)))
 
 
 def check_sheet(data: bytes, sheet: str) -> None:

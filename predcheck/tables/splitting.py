@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from metrics import InputError
-from predcheck.tables.header import filled
+from predcheck.tables.header import filled, is_value
 from predcheck.text.messages import naming
 from predcheck.text.wording import count
 
@@ -72,17 +72,31 @@ def split_irregular(
     return [pa.chunked_array(chunk, pa.string()) for chunk in chunks], short
 
 
+def _swallows_rows(record: bytes, delimiter: str, width: int) -> bool:
+    """A quoted cell may hold line breaks, but its lines are not then whole rows with numbers in them."""
+    if record.find(b"\n", 0, -1) < 0:
+        return False
+    lines = [line.split(delimiter) for line in record.decode().split("\n") if line.strip()]
+    return len(lines) > 1 and all(len(cells) >= width and any(map(is_value, cells)) for cells in lines)
+
+
 def _rows(
     text: bytes, start: int, delimiter: str, width: int, first_line: int, pad: bool, short: list[int]
 ) -> Iterator[list[str]]:
     stream = io.BytesIO(text)
     stream.seek(start)
     lines = (line.decode().rstrip(" \n") + "\n" for line in stream)
-    line = first_line - 1
+    line, row_start = first_line - 1, start
     try:
         for line, row in enumerate(
             csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), first_line
         ):
+            if _swallows_rows(text[row_start : stream.tell()], delimiter, width):
+                raise InputError(
+                    f"Row {line} has a stray quotation mark, which makes the rows below it part of one cell. "
+                    "Delete it, or write it twice inside a quoted cell."
+                )
+            row_start = stream.tell()
             if len(row) == width:
                 yield row
                 continue

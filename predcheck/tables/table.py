@@ -219,11 +219,20 @@ class Table:
             except InputError:
                 pass
             else:
+                if column.is_text and _merges_labels(column):
+                    return pd.array(column.cells, dtype="str")
                 whole = (np.trunc(values) == values) & (np.abs(values) <= 2.0**53)
                 return values.astype(np.int64) if whole.all() else values
         codes, texts = column.distinct_texts()
         absent = spread(find_missing(fold(texts)), codes, True)
         return pd.array(pc.if_else(absent, None, column.cells), dtype="str")
+
+
+def _merges_labels(column: Column) -> bool:
+    """Whether the column has both 1.1 and 1.10, which can be two families."""
+    padded = column.cells.filter(pc.ends_with(column.cells, "0"))
+    padded = padded.filter(matches(padded, r"^[1-9]\d*\.\d*[1-9]0+$"))
+    return bool(len(padded) and pc.any(pc.is_in(column.cells, value_set=pc.utf8_rtrim(pc.unique(padded), "0"))).as_py())
 
 
 def split_code(entry: str) -> tuple[str | None, str]:

@@ -1,17 +1,26 @@
 """Formats that store each column with its type: Parquet, SPSS, Stata and SAS."""
 
 import io
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from predcheck.tables.column import Column
-from predcheck.tables.frames import array_column, arrow_column, spell
+from predcheck.tables.frames import array_column, arrow_column, object_column, spell
 from predcheck.tables.limits import check_size, check_typed_shape
 from predcheck.tables.unpacking import damaged
+
+# The day from which each program counts, and the seconds in one unit under each of its formats for dates.
+_DATE_FORMATS: dict[str, tuple[str, dict[str, float]]] = {
+    "SPSS": ("1582-10-14", {"[aejs]?date|ymdhms": 1}),
+    "Stata": ("1960-01-01", {"%tc": 0.001, "%t?d": 86_400}),
+    "SAS": ("1960-01-01", {"datetime|dateampm|[be]8601dt": 1, "date|ddmmyy|mmddyy|yymmdd|[be]8601da|weekdat": 86_400}),
+}
 
 
 def _unpacked_bytes(cells: pa.Array) -> int:
@@ -58,7 +67,38 @@ def read_parquet(data: bytes) -> list[Column]:
         table = file.read()
     except (pa.ArrowException, OSError, UnicodeError):
         raise damaged("Parquet") from None
-    return [arrow_column(name, cells) for name, cells in zip(table.column_names, table.columns, strict=True)]
+    return [*_counted_index(table), *map(_parquet_column, table.column_names, table.columns)]
+
+
+def _parquet_column(name: str, cells: pa.ChunkedArray) -> Column:
+    try:
+        return arrow_column(name, cells)
+    except pa.ArrowNotImplementedError:
+        # Such as UUIDs, which only Python can spell.
+        return object_column(name, cells.to_pylist())
+
+
+def _counted_index(table: pa.Table) -> list[Column]:
+    """pandas stores an index of evenly spaced IDs as its start and step alone."""
+    try:
+        (index,) = table.schema.pandas_metadata["index_columns"]
+        name, ids = index["name"], range(index["start"], index["stop"], index["step"])
+    except (TypeError, KeyError, ValueError):
+        return []
+    if name is None or name in table.column_names or len(ids) != len(table):
+        return []
+    return [array_column(str(name), np.arange(ids.start, ids.stop, ids.step))]
+
+
+def _dates_as_text(values: Any, form: str, kind: str) -> Any:
+    """A column of stored numbers as dates, if its display format is one for dates."""
+    start, formats = _DATE_FORMATS[kind.split()[0]]
+    ticks = next((ticks for pattern, ticks in formats.items() if re.match(pattern, form, re.IGNORECASE)), None)
+    if ticks is None:
+        return values
+    seconds = np.clip(values.fillna(0).to_numpy() * ticks, -1e15, 1e15).astype("timedelta64[s]")
+    texts = np.datetime_as_string(np.datetime64(start) + seconds, "auto")
+    return values.astype(object).mask(values.notna(), texts)
 
 
 def read_statistical(data: bytes, kind: str) -> list[Column]:
@@ -79,8 +119,14 @@ def read_statistical(data: bytes, kind: str) -> list[Column]:
     try:
         _, about = read(io.BytesIO(data), metadataonly=True)
         check_typed_shape(about.number_rows or 0, about.number_columns or 0)
-        frame, about = read(io.BytesIO(data))
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, OverflowError):
+        try:
+            frame, about = read(io.BytesIO(data))
+        except (OverflowError, ValueError):
+            # A mistyped year is beyond Python's dates. It should stop only an analysis that uses its column.
+            frame, about = read(io.BytesIO(data), disable_datetime_conversion=True)
+            for name, form in about.original_variable_types.items():
+                frame[name] = _dates_as_text(frame[name], form or "", kind)
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError):
         raise damaged(kind) from None
     columns = []
     for name, values in frame.items():

@@ -81,7 +81,7 @@ def test_far_out_codes_must_be_declared(code):
     table = column("12", f"{code}.00", "3000")
     with pytest.raises(InputError, match=r"row 3.*`missing.*`keep") as refusal:
         table.numbers("x")
-    assert Named("missing", code) in refusal.value.message.named
+    assert Named("missing", f"x={code}") in refusal.value.message.named
     assert np.isnan(table.numbers("x", missing=(code,)).values[1])
     assert table.numbers("x", keep=(code,)).values[1] == int(code)
 
