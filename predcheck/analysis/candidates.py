@@ -10,6 +10,7 @@ from predcheck.samples import Focus, Study
 from predcheck.samples.columns import USUAL_MISSING
 from predcheck.samples.strata import Factor
 from predcheck.samples.study import names_in
+from predcheck.tables.numbers import HIGH_MISSING_CODES
 from predcheck.text.spreadsheet import Frame, as_frame
 
 NO_GROUP = "(no group)"
@@ -35,9 +36,11 @@ def _numbers(study: Study, column: str, unmatched: Ints) -> Floats:
     known = study.table.numbers(column, settings.missing, settings.keep).values
     if not len(unmatched):
         return known
-    further = study.candidates.take(unmatched).numbers(column, settings.missing, USUAL_MISSING).values
-    codes = [float(code) for code in USUAL_MISSING if code not in settings.keep]
-    return np.append(known, np.where(np.isin(further, codes) & (further < np.nanmin(known)), np.nan, further))
+    usual = [*USUAL_MISSING, *map(str, HIGH_MISSING_CODES)]
+    further = study.candidates.take(unmatched).numbers(column, settings.missing, usual).values
+    codes = [float(code) for code in usual if code not in study.table.codes_for(column, settings.keep)]
+    is_far = np.where(further < 0, further < np.nanmin(known), further > 1.5 * np.nanmax(known))
+    return np.append(known, np.where(np.isin(further, codes) & is_far, np.nan, further))
 
 
 def pool(study: Study, focus: Focus) -> Pool:

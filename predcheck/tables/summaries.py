@@ -105,13 +105,22 @@ def _chances(value: float, body: np.ndarray) -> np.ndarray:
     return np.where(np.abs(statistics - value) <= slack, np.minimum(chance, 1), np.nan)
 
 
+def _varies(values: np.ndarray) -> bool:
+    return len(values) >= _FEWEST_SUMMARISED and bool(np.ptp(values) > 0)
+
+
 def _coincidence(row: np.ndarray, body: np.ndarray, share: float, tried: int | None = None) -> float:
     """The chance that an individual would equal the body's statistics as well, if at least this share of cells do."""
-    columns = [(value, own[np.isfinite(own)]) for value, own in zip(row, body.T, strict=True) if np.isfinite(value)]
-    found = [_chances(value, own) for value, own in columns if len(own) >= _FEWEST_SUMMARISED and np.ptp(own) > 0]
-    if not found:
+    usable = [j for j, own in enumerate(body.T) if np.isfinite(row[j]) and _varies(own[np.isfinite(own)])]
+    if not usable:
         return 1
-    chances = np.array(found)[:, :tried]
+    chances = np.array([_chances(row[j], body[np.isfinite(body[:, j]), j]) for j in usable])[:, :tried]
+    if np.isnan(chances).all():
+        return 1
+    # Columns that nearly repeat each other make one coincidence, not several.
+    centred = np.nan_to_num(body[:, usable] - np.nanmean(body[:, usable], axis=0))
+    repeats = np.triu(np.abs(np.atleast_2d(np.corrcoef(centred.T))) > 0.85, 1).any(axis=0)
+    chances[repeats] = np.where(np.isnan(chances[repeats]), np.nan, 1)
     # One row may hold the total of one column and the mean of the next.
     mixed = np.minimum(np.fmin.reduce(chances, axis=1) * chances.shape[1], 1)
     best = 1.0
@@ -147,6 +156,11 @@ class _Search:
         is_near = (is_near.sum(axis=1) > 1) & (is_near | np.isnan(block[1:])).all(axis=1)
         return set((start + 1 + np.flatnonzero(is_near)[:20]).tolist())
 
+    def _closes_table(self, row: int) -> bool:
+        """Whether no ordinary row follows."""
+        is_ordinary = ~self.apart[row + 1 :] & np.isfinite(self.numbers[row + 1 :]).any(axis=1)
+        return row >= len(self.table) - _END_ROWS and not is_ordinary.any()
+
     def _trails_summary(self, row: int) -> bool:
         """Below a table's summary come rows that cannot be checked, such as a CV, an LSD or a signature."""
         words = _words(_row_cells(self.table, row))
@@ -158,13 +172,13 @@ class _Search:
 
     def _chance_needed(self, row: int, follows_one: bool) -> float:
         """The more rows are tried in the same way, the smaller."""
-        is_at_end = row >= len(self.table) - _END_ROWS
         if follows_one:
-            return _CHANCE_IF_APART if self.apart[row] else _CHANCE_IF_APART / 10
-        if self.apart[row]:
-            return _CHANCE_IF_APART / (self.apart[-_END_ROWS:].sum() if is_at_end else 5 * self.apart.sum())
-        is_last = np.isnan(self.numbers[row + 1 :]).all()
-        return _CHANCE_OTHERWISE if is_last else _CHANCE_OTHERWISE / len(self.table)
+            return _CHANCE_IF_APART if self.apart[row] else _CHANCE_OTHERWISE * 10
+        if not self.apart[row]:
+            return _CHANCE_OTHERWISE if self._closes_table(row) else _CHANCE_OTHERWISE / len(self.table)
+        if self._closes_table(row) or self.apart[:row].all():
+            return _CHANCE_IF_APART / self.apart.sum()
+        return _CHANCE_OTHERWISE / self.apart.sum()
 
     def _is_summary(self, row: int, body: np.ndarray, follows_one: bool) -> bool:
         values, is_apart = self.numbers[row], self.apart[row]
@@ -177,7 +191,10 @@ class _Search:
         # In a sorted table, like rows follow each other by no coincidence.
         if not (is_apart or follows_one) and (np.isnan(values) | (summarised == values)).all(axis=1).any():
             return False
-        chance = _coincidence(values, summarised, 0.5 if is_apart else 1, None if is_apart or follows_one else _MOMENTS)
+        if follows_one or (is_apart and self._closes_table(row) and not self.apart[:-_END_ROWS].any()):
+            chance = _coincidence(values, summarised, 0.5 if is_apart else 1)
+        else:
+            chance = _coincidence(values, summarised, 1, _MOMENTS)
         # A mean alone may be a coincidence, but hardly with the SD below it.
         for below in self.numbers[row + 1 : row + _END_ROWS]:
             if np.array_equal(below, values, equal_nan=True):
