@@ -52,6 +52,13 @@ def offer(workspace: Workspace) -> None:
             st.button(label, f"offer-{number}", values, on_click=workspace.answer, args=(each,), icon=":material/add:")
 
 
+def _given(workspace: Workspace, name: str, code: str) -> tuple[str, ...]:
+    """The option's codes so far. A 0 that meant censored by default goes on doing so beside a further code."""
+    settings = workspace.settings
+    is_free = "0" in labels_of(workspace, settings.outcome) and "0" not in (code, settings.event, *settings.competing)
+    return ("0",) if name == "censored" and not settings.censored and is_free else getattr(settings, name)
+
+
 def can_remove(workspace: Workspace, name: str) -> bool:
     """The pages that have the other options' controls cannot be drawn while there is a refusal."""
     return name in workspace.settings.as_written() and (OPTIONS[name].stage > Stage.SAMPLE or OPTIONS[name].per_model)
@@ -76,7 +83,7 @@ def show(workspace: Workspace, refusal: InputError) -> None:
         for named in dict.fromkeys(Message(refusal.message).named):
             name, style = named.option, {"placeholder": "Choose", "width": 300, "scope": "asked"}
             if name in _ABOUT_A_CODE and named.value is not None and named.value not in getattr(settings, name):
-                codes = (*getattr(settings, name), named.value)
+                codes = (*_given(workspace, name, named.value), named.value)
                 label = _ABOUT_A_CODE[name].format(_as_text(named.value))
                 st.button(label, on_click=partial(workspace.change_reading, **{name: codes}))
             elif name == "event" and named.value is not None:

@@ -159,7 +159,8 @@ def _filter(workspace: Workspace, tables: list[Table]) -> None:
 def use_list(workspace: Workspace, source: Source | None) -> None:
     assert workspace.data
     workspace.data = Data(workspace.data.first, *workspace.data.others, only=source)
-    workspace.change_reading()
+    # The rows are others, as after a change of filter.
+    workspace.change_reading(where=workspace.settings.where)
 
 
 def _only(workspace: Workspace, tables: list[Table]) -> None:
