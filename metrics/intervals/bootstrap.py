@@ -10,8 +10,6 @@ from metrics.intervals.design import Design
 Progress = Callable[[float], None]
 """Told the share of the work that is done. It may raise to stop the work."""
 
-RESAMPLES = 2000
-SEED = 1
 _DRAWS_AT_ONCE = 1 << 17
 
 
