@@ -202,7 +202,8 @@ class Workspace:
             if changes.keys() == {"outcome"} and earlier.outcome and (table := self.table(new)):
                 new = as_before(new, earlier, table)
                 self.chosen |= chosen.intersection(OF_THE_OUTCOME)
-                self.question = propose(table, new, self.chosen, None, not self._has_named_predictions).question
+                restored = propose(table, new, self.chosen, doubt_scales=not self._has_named_predictions)
+                self.question, self.offers = restored.question, restored.offers
             else:
                 new = with_trait_options(new, earlier)
         self.settings = new

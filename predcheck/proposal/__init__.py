@@ -13,6 +13,7 @@ from predcheck.proposal.follow_up import late_entry
 from predcheck.proposal.models import Models
 from predcheck.proposal.outcomes import MARGIN, Reading, choose_outcome, reading_of
 from predcheck.proposal.questions import MOST_ANSWERS, Answer, Question, Sketch, column_answer
+from predcheck.proposal.trials import choose_trials
 from predcheck.samples.classes import class_named_in
 from predcheck.tables import Table
 from predcheck.text.wording import quote
@@ -58,6 +59,9 @@ def _work_out(evidence: Evidence, sketch: Sketch, earlier: Settings | None, doub
         sketch.fill(count=counts.name)
     layout.choose_roles(evidence, sketch)
     _choose_whole(evidence, sketch)
+    choose_trials(evidence, sketch)
+    if sketch.questions or sketch.settings.trials:
+        return
     if outcome := evidence.find(sketch.settings.outcome):
         reading = reading_of(evidence, outcome, sketch) if outcome.distinct else None
     else:
@@ -120,15 +124,16 @@ def _choose_follow_up(evidence: Evidence, sketch: Sketch, reading: Reading) -> N
     is_required = sketch.settings.kind == "survival"
     rivals = [each for each in others if best.merit - each.merit < MARGIN]
     name = quote(reading.outcome.name)
+    untimed = (
+        [] if is_required else [Answer("Yes or no, whenever it happened", {"kind": "binary"}, reading.outcome.shown)]
+    )
     if start := None if best.entry else late_entry(evidence, best.time):
         text = f"Rows seem to begin at {quote(start.name)}, and late entry cannot be analysed yet. Ignore that column?"
-        sketch.ask("time", text, [best.answer])
+        sketch.ask("time", text, [best.answer, *untimed])
     elif not rivals and (is_required or (best.merit >= 3 and not _is_classified(evidence, reading.outcome))):
         sketch.fill(**best.options)
     else:
-        answers = [each.answer for each in (best, *rivals)][:MOST_ANSWERS]
-        if not is_required:
-            answers.append(Answer("Yes or no, whenever it happened", {"kind": "binary"}, reading.outcome.shown))
+        answers = [each.answer for each in (best, *rivals)][:MOST_ANSWERS] + untimed
         sketch.ask("time", f"Does {name} come with a follow-up time?", answers)
 
 

@@ -96,7 +96,9 @@ def follow_ups(evidence: Evidence, status: Seen) -> list[FollowUp]:
     for time in evidence.graded:
         if time is status or time in evidence.derived or not _could_be_time(time):
             continue
-        if (named := _weight_of_name(time, status)) > -3 and not _belongs_to_another(evidence, time, status):
+        if time.is_named(_END) and status.is_named(words.STATUS) and late_entry(evidence, time):
+            found.append(FollowUp(time, 2.5))
+        elif (named := _weight_of_name(time, status)) > -3 and not _belongs_to_another(evidence, time, status):
             merit = named + of_status + _weight_of_values(evidence, time, status)
             if named >= 2:
                 merit += 0.5

@@ -8,6 +8,7 @@ from predcheck.proposal.columns import Seen
 from predcheck.proposal.evidence import Evidence
 from predcheck.proposal.outcomes import columns_in_use
 from predcheck.proposal.questions import MOST_ANSWERS, Answer, Sketch
+from predcheck.samples.outcomes import usual_event
 from predcheck.samples.stacked import crossed
 from predcheck.samples.strata import training_parts
 from predcheck.text.wording import quote
@@ -18,7 +19,7 @@ TRAIT = words.any_of(
 _SPLIT = words.any_of(r"split|\w*set|partition|part|cohort|sample|data|phase|type|group")
 _GROUP = words.any_of(r"^(?:env|environment|cent(?:re|er)|site|hospital|location|loc|trial)(?: id| name)?$")
 _REPEAT = words.any_of(r"^(?:cv )?(?:repeat|repetition)s?(?: id)?$")
-_RUN = words.any_of(r"rep|reps|repeat\w*|repetition|replicat\w*|iter\w*|seed|run|cycle")
+_RUN = words.any_of(r"rep|reps|repe[at]\w*|replica\w*|iter\w*|seed|random state|run|cycle")
 _MODELS = words.any_of(r"models?|modelo|methods?|algorithm|algo|learner|classifier|estimator|wflow|workflow|config")
 _IMPUTATION = words.any_of(r"imp|imput\w*|mi m|^mi$|^mj$")
 _HORIZON = words.any_of(r"horizon|eval time|times|landmark|time point|timepoint")
@@ -67,16 +68,28 @@ def _codes(column: Seen) -> Ints:
     return column.table.identifier_codes(column.name, column.missing).astype(np.int64) + 1
 
 
+def _training_flag(column: Seen) -> str | None:
+    """The value that marks the training rows in a yes-or-no column such as is_train."""
+    is_training = column.is_named(words.any_of(r"^(?:is |in )?train(?:ing)?(?: set)?$"))
+    is_test = column.is_named(words.any_of(r"^(?:is test|in test|test set|(?:is )?holdout)$"))
+    yes = usual_event(column.labels) if column.distinct == 2 and (is_training or is_test) else None
+    return yes if yes is None or is_training else next(label for label in column.labels.names if label != yes)
+
+
 def choose_roles(evidence: Evidence, sketch: Sketch) -> None:
     """Those that can be told without knowing the outcome."""
     used = columns_in_use(evidence, sketch.settings)
     free = [column for column in evidence.columns if column not in used]
     for column in filter(_has_blocks, free):
+        if (flagged := _training_flag(column)) and sketch.is_open("split"):
+            sketch.fill(split=column.name, train=flagged)
+            continue
         if column.is_numeric and not column.is_named(_GROUP, _REPEAT, words.any_of("^trait$")):
             continue
         labels = column.labels.names
         is_train_and_test = any("train" in label.casefold() for label in labels) and column.distinct <= 4
-        if len(training_parts(labels)) == 1 and (column.is_named(_SPLIT) or is_train_and_test):
+        has_training = len(training_parts(labels)) == 1 and (column.is_named(_SPLIT) or is_train_and_test)
+        if has_training or (column.words in ("split", "set", "partition") and column.distinct == 2):
             sketch.fill(split=column.name)
         elif column.is_named(_GROUP):
             sketch.fill(by=column.name)
@@ -108,8 +121,10 @@ def _stacking(evidence: Evidence, sketch: Sketch, block: Seen, outcome: Seen) ->
         return "copies" if is_copied and (is_telling or (id_column is None and len(ordered) > 2)) else None
     names = (settings.id, settings.trait, settings.repeat, settings.models, *settings.by)
     who = crossed([_codes(column) for name in names if (column := evidence.find(name))])
-    people, in_blocks = who.max() + 1, crossed([who, blocks]).max() + 1
-    if in_blocks < max(1.5, 0.8 * block.distinct) * people:
+    people, rows_in_blocks = who.max() + 1, np.bincount(crossed([who, blocks]))
+    # A column that merely varies from row to row gives an individual more rows in one block than in another.
+    is_even = np.bincount(rows_in_blocks).max() >= 0.8 * len(rows_in_blocks)
+    if len(rows_in_blocks) < max(1.5, 0.8 * block.distinct) * people or not (is_even or block.is_named(_MODELS, TRAIT)):
         return None
     return "copies" if crossed([who, observed]).max() < 1.02 * people else "crossed"
 

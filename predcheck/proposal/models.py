@@ -108,7 +108,7 @@ def _weight_of_scale(column: Seen, outcome: Seen, is_event: bool, time: Seen | N
     if not column.is_share:
         return 0
     rates = (outcome.rows_with(label) for label in outcome.classes[-1 if outcome.is_numeric else 0 :])
-    return 2.5 if time or any(relations.is_calibrated(column, events, 1) for events in rates) else 1.5
+    return 2.5 if time or any(relations.foretells(column, events) for events in rates) else 1.5
 
 
 def _weight(column: Seen, outcome: Seen, is_event: bool, time: Seen | None) -> float:
@@ -215,6 +215,9 @@ def _of_scores(evidence: Evidence, outcome: Seen, time: Seen | None, is_event: b
         and not any(_are_pair(evidence, column, other) or _follows(column, outcome, other) for other in taken)
     ]
     merit = max((weights[column] for column in taken), default=max((weights[each] - 2 for each in rest), default=0))
+    errors = [each for each in evidence.graded if each in evidence.derived or each.is_about_a_prediction]
+    if taken and any(relations.is_error_of(each, outcome, taken[0]) for each in errors[:MOST_MODELS]):
+        merit += 4  # The file's own residuals show what was predicted.
     return Models(taken, rest, merit)
 
 
@@ -235,7 +238,7 @@ def _follows(column: Seen, outcome: Seen, model: Seen) -> bool:
 def _of_calls(evidence: Evidence, calls: dict[Seen, float]) -> Models:
     ranked = sorted(calls, key=lambda column: -round(calls[column], 1))
     taken = [column for column in ranked if weight_as_prediction(column) > 0 or _is_named_as_call(evidence, column)]
-    taken = taken or [column for column in ranked if not column.is_numeric and calls[column] >= 3 and len(calls) == 1]
+    taken = taken or [column for column in ranked if not column.is_numeric and calls[column] >= 2.5 and len(calls) == 1]
     taken = [each for at, each in enumerate(taken) if not any(relations.are_twins(each, one) for one in taken[:at])]
     rest = [column for column in ranked if column not in taken and calls[column] >= 1.5]
     merit = max((calls[column] for column in taken), default=max((calls[each] - 2 for each in rest), default=0))

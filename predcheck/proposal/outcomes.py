@@ -135,8 +135,17 @@ def _readings(evidence: Evidence, sketch: Sketch) -> list[Reading]:
     return kept
 
 
+def _has_its_own_models(reading: Reading) -> bool:
+    """A file can hold several outcomes, each with predictions that are named for it."""
+    outcome = reading.outcome
+    named = (_extends_the_name(model, outcome) or is_named_for(model, outcome) for model in reading.models.taken)
+    return bool(outcome.subject) and reading.standing >= 0 and any(named)
+
+
 def _is_convincing(evidence: Evidence, best: Reading, others: list[Reading]) -> bool:
     if best.standing < 0 or any(best.merit - other.merit < MARGIN for other in others):
+        return False
+    if _has_its_own_models(best) and any(_has_its_own_models(other) for other in others):
         return False
     if _weight_of_name(best.outcome) >= 1.5:
         return True

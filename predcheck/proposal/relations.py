@@ -116,14 +116,20 @@ def is_confidence_in(column: Seen, probability: Seen) -> bool:
     return len(column.present) >= FEWEST_ROWS and is_two_sided and abs(correlation(column.ranks, distance)) > 0.9995
 
 
-def is_calibrated(probability: Seen, events: Floats, parts: int = 3) -> bool:
-    """Whether its low, middle and high values come with about as many events as they would foretell."""
+def is_calibrated(column: Seen, events: Floats) -> bool:
+    """Whether its values alone show it to be a probability. On few rows, any marker would pass."""
+    is_within = 0 <= np.nanmin(column.shares) and np.nanmax(column.shares) <= 1
+    return is_within and len(column.present) >= 100 and all(foretells(column, events, parts) for parts in (1, 3))
+
+
+def foretells(probability: Seen, events: Floats, parts: int = 1) -> bool:
+    """Whether each part of its range comes with about as many events as it says."""
     risks, observed = _complete(probability.shares.clip(0, 1), events)
     if not len(risks):
         return False
     groups = (ranks_of(risks) * parts / len(risks)).astype(int)
     excess, variance = np.bincount(groups, observed - risks), np.bincount(groups, risks * (1 - risks))
-    return bool((np.abs(excess) <= 2.5 * np.sqrt(variance) + 0.04 * np.bincount(groups)).all())
+    return bool((np.abs(excess) <= 2.2 * np.sqrt(variance) + 0.02 * np.bincount(groups)).all())
 
 
 def share_a_scale(outcome: Seen, prediction: Seen) -> bool:

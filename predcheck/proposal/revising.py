@@ -13,9 +13,9 @@ from predcheck.proposal.layout import TRAIT
 from predcheck.proposal.words import words_of
 from predcheck.tables import Table
 
-ROLES = ("id", "split", "trait", "repeat", "by", "models", "count", "weight")
+ROLES = ("id", "split", "train", "trait", "repeat", "by", "models", "count", "weight")
 _CODES = ("event", "censored", "competing")
-_PROPOSED = ("kind", *_CODES, "time", "entry", "time_unit", "classes", "prediction", "whole", *ROLES)
+_PROPOSED = ("kind", *_CODES, "time", "entry", "time_unit", "classes", "prediction", "whole", "trials", *ROLES)
 
 
 def _reset(settings: Settings, names: Any) -> Settings:
@@ -63,6 +63,9 @@ def revised(
         if "categorical" in (before.kind, new.kind):
             chosen.discard("prediction")
         new = _reset(new, about_the_outcome)
+    if new.split != before.split and "train" not in changes:
+        chosen.discard("train")
+        new = replace(new, train=None)
     chosen.update(changes)
     table, first_stage = table_for(new), min(OPTIONS[name].stage for name in changes)
     if table is None:
@@ -81,7 +84,5 @@ def revised(
     if clash := {new.outcome, new.whole} & set(new.prediction) if "prediction" not in changes else None:
         new = _with_models(replace(new, prediction=tuple(name for name in new.prediction if name not in clash)), new)
     new = replace(new, kind="continuous") if new.whole and new.kind is None else new
-    if new.split != before.split and "train" not in changes:
-        new = replace(new, train=None)
     unused = (name for name, option in OPTIONS.items() if (new.kind or "binary") not in option.kinds)
     return replace(proposal, settings=_reset(new, unused))

@@ -35,7 +35,7 @@ CONDITION = any_of(
 PREDICTION = any_of(
     r"[yi]?pred(?!ni|ia|ictors?\b|isp)\w*|y?prob(?!and|e\b|lem)\w*|\w*hat(?<!what)(?<!chat)|fitted|fit|forecast\w*|"
     r"[ge]?ebvs?|dgv|g?pta|\w*blups?|prs\w*|pgs\w*|grs|lp|xbe?|xbeta|linear predictors?|logits?|probit|log odds|"
-    r"estim\w*|expected|posterior|likelihood|scored|prevision|previs[at]\w*|pronostic\w*|vorhersage|prognose|oof|"
+    r"estim\w*|expected|posterior|likelihood|scored|prevision|previs[at]\w*|pronostic\w*|vorhersage|prognose|oof|^p$|"
     r"wahrscheinlichkeit|pre \d+|sur \d+|crank|hazard|solution|decision|simulated|预测\w*"
 )
 SHORT_FOR_PROBABILITY = any_of(r"^(?:p|pr|ip)|p$")

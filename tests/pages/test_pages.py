@@ -14,6 +14,7 @@ from predcheck.dashboard.navigation import PAGES, path_of
 from predcheck.examples import EXAMPLES
 from predcheck.saved.saving import save
 from predcheck.text import wording
+from tests.predcheck import made_up
 
 RISKS = b"id,died,risk\n" + b"".join(
     b"p%d,%d,0.%02d\n" % (row, row % 3 == 0 or row > 50, row + 10) for row in range(60)
@@ -72,6 +73,19 @@ def test_a_missing_code_is_asked_about(app):
     assert "-999" in shown
     assert "--missing" not in shown
     assert "59 of 60 rows are used" in text(press(app, "It means missing"))
+
+
+def test_a_question_stands_before_any_result_and_a_button_answers_it(app):
+    frame = made_up.table("id, died=y:no/yes, relapse=status, risk=p, crp=marker")
+    assert "Which column holds what really happened?" in upload(app, frame.to_csv(index=False).encode())
+    assert "AUC" not in visit(app, "Summary")
+    visit(app, "Data")
+    died = next(button for button in app.button if "died" in button.label)
+    assert str(sum(frame.died == "yes")) in died.label
+    assert "Reading 'died' as yes or no" in text(died.click().run())
+    assert "'crp' as a score" in text(app.button(key="offer-0").click().run())
+    for title in ("Summary", "Calibration", "Compare"):
+        assert "Outcome: 'died'. Event: 'yes'." in visit(app, title)
 
 
 def test_choices_survive_a_visit_to_another_page(app):

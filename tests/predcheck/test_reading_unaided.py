@@ -39,6 +39,7 @@ READ = [
     ("CreditScore=marker, EstimatedSalary=age, Exited=y, prob=p", "Exited", "prob", {}),
     ("id, died=y, pH=noise, p53=marker, PR=days, risk=p", "died", "risk", {}),
     ("policy=id, actual_loss=value, predicted_loss=fit, abs_error=size_of_error", "actual_loss", "predicted_loss", {}),
+    ("id, outcome=y, risk=p, is_test=flag", "outcome", "risk", {"split": "is_test", "train": "0"}),
     ("id, outcome=y, LR=p, RF=q", "outcome", "LR RF", {}),
     ("id, outcome=y, Predicted risk (%)=percent", "outcome", "Predicted risk (%)", {"scale": ["percent"]}),
     ("id, disease=y, ca125=marker", "disease", "ca125", {}),
@@ -71,6 +72,7 @@ READ = [
     ("mpg=value, wt=noise, fit, lwr=fit_low, upr=fit_high", "mpg", "fit", {}),
     ("ID=id, TIME=days, DV=value, PRED=other_fit, IPRED=fit, CWRES=error", "DV", "PRED IPRED", {}),
     ("animal=id, WW=value, EBV=deviation, acc=share", "WW", "EBV", {}),
+    ("wage=marker, schooling=value, s_hat=fit, .resid=error", "schooling", "s_hat", {}),
     ("y=value, yHat=fit, SD.yHat=se", "y", "yHat", {}),
     ("id, score=value, predicted_score=fit", "score", "predicted_score", {}),
     ("id, quality=fold, prediction=fit", "quality", "prediction", {"kind": "continuous"}),
@@ -92,6 +94,8 @@ ASKED = [
     ("id, outcome=y, methylation=share", "scale"),
     ("id, outcome=y, prob=not_p", "scale"),
     ("time, status, prediction=survival", "scale"),
+    ("id, dsst=value, dsst_a=fit, dsst_b=other_fit, stroke=y, p_stroke=p", "outcome"),
+    ("age_entry=se, age_exit=age, died=status, lp=logit", "time"),
     ("id, v1=time, status, risk", "time"),
     ("id, outcome=y, prob=p, sample_weight=se", "weight"),
 ]
@@ -215,6 +219,13 @@ def test_stacked_traits_are_never_pooled_unasked():
 def test_a_cross_table_is_read_with_its_counts():
     counts = made_up.table("score=fold, disease=y").value_counts().reset_index()
     assert predcheck.evaluate(counts).results.n.max() == 240
+
+
+def test_events_out_of_a_total_are_read_as_individuals():
+    frame = made_up.table("id, n=days, fitted=p")
+    frame["killed"] = np.random.default_rng(1).binomial(frame.n, frame.fitted)
+    assert predcheck.evaluate(frame).results.n.max() == frame.n.sum()
+    assert proposal_for(frame.assign(spared=frame.n - frame.killed)).question.about == "outcome"
 
 
 def test_stacked_models_pair_up_by_id_in_any_order():
