@@ -137,8 +137,9 @@ def _readings(evidence: Evidence, sketch: Sketch) -> list[Reading]:
 
 def _has_its_own_models(reading: Reading) -> bool:
     """A file can hold several outcomes, each with predictions that are named for it."""
-    outcome = reading.outcome
-    named = (_extends_the_name(model, outcome) or is_named_for(model, outcome) for model in reading.models.taken)
+    outcome, found = reading.outcome, reading.models
+    models = [*found.taken, *(each for each in found.passed_over if relations.share_a_scale(outcome, each))]
+    named = (_extends_the_name(model, outcome) or is_named_for(model, outcome) for model in models)
     return bool(outcome.subject) and reading.standing >= 0 and any(named)
 
 

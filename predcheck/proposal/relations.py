@@ -118,7 +118,7 @@ def is_confidence_in(column: Seen, probability: Seen) -> bool:
 
 def is_calibrated(column: Seen, events: Floats) -> bool:
     """Whether its values alone show it to be a probability. On few rows, any marker would pass."""
-    is_within = 0 <= np.nanmin(column.shares) and np.nanmax(column.shares) <= 1
+    is_within = bool(np.nanmin(column.shares) >= 0 and np.nanmax(column.shares) <= 1)
     return is_within and len(column.present) >= 100 and all(foretells(column, events, parts) for parts in (1, 3))
 
 

@@ -95,7 +95,7 @@ ASKED = [
     ("id, outcome=y, prob=not_p", "scale"),
     ("time, status, prediction=survival", "scale"),
     ("id, dsst=value, dsst_a=fit, dsst_b=other_fit, stroke=y, p_stroke=p", "outcome"),
-    ("age_entry=se, age_exit=age, died=status, lp=logit", "time"),
+    ("age_entry=days, age_exit=age, died=status, lp=logit", "time"),
     ("id, v1=time, status, risk", "time"),
     ("id, outcome=y, prob=p, sample_weight=se", "weight"),
 ]
