@@ -65,9 +65,9 @@ def test_every_standard_error_and_that_of_every_difference_equals_the_replicate_
         statistic = metric._statistic(model, given)[1]
         if statistic.withheld:
             continue
-        if statistic.leverage:
-            # survey makes no correction for leverage, which test_intervals.py checks.
-            assert found.standard_error > error or is_difference, name
+        if statistic.leverage or (is_difference and metric.own_comparison):
+            # survey has neither the correction for leverage nor the score tests, so only the influence is compared.
+            assert is_difference or found.standard_error > error, name
             plain = statistic.linear - (metric._statistic(rival, given)[1].linear if is_difference else 0)
             found = replace(found, standard_error=standard_errors.student(plain).size)
         expected = error * for_group_means(frozen, f"{form}.{key}")
