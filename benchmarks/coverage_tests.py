@@ -47,6 +47,7 @@ def _outcomes(studies: list[BinarySample]) -> Iterator[tuple[str, bool | None]]:
     test, equal, rival, unclear = studies
     positive, negative = _FOUND / _ALARMS, (1 - _FOUND) / (1 - _ALARMS)
     truths = {"lr_positive": positive, "lr_negative": negative, "ppv_at_prevalence": positive / (positive + 9)}
+    truths |= {"youden": _FOUND - _ALARMS, "flagged_share": 0.1 * _FOUND + 0.9 * _ALARMS}
     for key, truth in truths.items():
         yield f"`{key}`", _covers(CATALOGUE["binary", key].estimate(test, _GIVEN), truth)
     for key, truth in (("indeterminate_share", _UNCLEAR), ("sensitivity_worst_case", _FOUND * (1 - _UNCLEAR))):

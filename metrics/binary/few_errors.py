@@ -12,7 +12,7 @@ from metrics.estimate import Estimate
 from metrics.given import Given
 from metrics.intervals import standard_errors
 from metrics.intervals.linear import Linear
-from metrics.intervals.links import quantile
+from metrics.intervals.links import quantile, wilson
 from metrics.intervals.sampling import Sampling
 from metrics.intervals.statistic import NO_VARIANCE
 
@@ -65,6 +65,30 @@ def predictive_value(sample: BinarySample, given: Given, level: float, of_flagge
     if of_flagged:
         return Estimate(1 - clear[0], 1 - clear[1], 1 - clear[2], ratio.method)
     return Estimate(clear[0], clear[2], clear[1], ratio.method)
+
+
+def _sum_of_rates(sample: BinarySample, given: Given, level: float, factors: tuple[float, float]) -> Estimate:
+    """Of the sensitivity and the type I error, from their Wilson limits (Newcombe 1998, Stat Med 17:873)."""
+    assert given.threshold is not None
+    table = Confusion.at(sample, given.threshold, given.rule)
+    value, below, above = 0.0, 0.0, 0.0
+    rates = (table.sensitivity, table.events), (table.type1_error, table.non_events)
+    for factor, (rate, members) in zip(factors, rates, strict=True):
+        share = float(rate.value)
+        size, freedom = _effective_size(rate, share * (1 - share), members)
+        down, up = sorted(factor * (float(limit) - share) for limit in wilson(share, size, quantile(level, freedom)))
+        value, below, above = value + factor * share, math.hypot(below, down), math.hypot(above, up)
+    return Estimate(value, value - below, value + above, _named("Newcombe's score", table.sensitivity))
+
+
+def youden_index(sample: BinarySample, given: Given, level: float) -> Estimate:
+    return _sum_of_rates(sample, given, level, (1.0, -1.0))
+
+
+def share_of_population(sample: BinarySample, given: Given, level: float) -> Estimate:
+    if given.prevalence is None:
+        raise Undefined(NO_VARIANCE)
+    return _sum_of_rates(sample, given, level, (given.prevalence, 1 - given.prevalence))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from metrics.binary.confusion import DENOMINATORS, Confusion
-from metrics.binary.few_errors import PairedRate, likelihood_ratio, predictive_value
+from metrics.binary.few_errors import PairedRate, likelihood_ratio, predictive_value, share_of_population, youden_index
 from metrics.binary.sample import BinarySample
 from metrics.catalogue import Metric, declarer
 from metrics.errors import Undefined
@@ -26,6 +26,7 @@ _DEPENDS_ON_RATE = (
     "It holds only where the event is as common as in this sample. Give a prevalence to get the population's."
 )
 _RATIOS = "Simel, Samsa and Matchar 1991, Journal of Clinical Epidemiology 44:763"
+_EMPTY_CELL = "No interval: a cell of the table is empty."
 PAIRED_RATES = {
     "sensitivity": PairedRate(among_events=True, of_flagged=True),
     "specificity": PairedRate(among_events=False, of_flagged=False),
@@ -131,13 +132,21 @@ RATIOS = {
 """Only for `compare`, which then gives the model's rate over the reference's."""
 
 
-@declare(label="Share flagged", meaning="The share of everyone who is flagged.", formula="(TP + FP) / n", bounds=(0, 1))
+@declare(
+    label="Share flagged",
+    meaning="The share of everyone who is flagged.",
+    formula="(TP + FP) / n",
+    bounds=(0, 1),
+    at_edge=share_of_population,
+)
 def flagged_share(
     sample: BinarySample, threshold: float, rule: str = "ge", prevalence: float | None = None
 ) -> Statistic:
     sample = sample.at_prevalence(prevalence)
     table = _table(sample, threshold, rule)
-    return Statistic(table.flagged_share, trials=table.total)
+    # A class whose calls are all alike shows no variation, though its rate is uncertain.
+    hides_error = prevalence is not None and not all(getattr(table, key).value for key in ("tp", "fp", "fn", "tn"))
+    return Statistic(table.flagged_share, trials=table.total, withheld=_EMPTY_CELL if hides_error else None)
 
 
 @declare(
@@ -175,6 +184,7 @@ def lr_negative(sample: BinarySample, threshold: float, rule: str = "ge") -> Sta
     reference="Youden 1950, Cancer 3:32",
     bounds=(-1, 1),
     ideal=1,
+    at_edge=youden_index,
 )
 def youden(sample: BinarySample, threshold: float, rule: str = "ge") -> Statistic:
     return Statistic(_table(sample, threshold, rule).youden, FISHER)

@@ -101,6 +101,9 @@ def checklist_blocks(analysis: Analysis, labels: dict[str, list[str]]) -> Iterat
     """`labels` gives, for the name of each table and figure, what the report calls those of that name."""
     checklist = _STARD if _is_about_tests(analysis) else _TRIPOD
     labels = labels | {METHODS: [METHODS], REPEATING: [REPEATING]}
+    if analysis.data.is_two_by_two:
+        # Four counts say nothing of who was left out before them.
+        del labels["data_flow"]
     supplied = [item for item in checklist.items if item.sources[0] in labels]
     rows = [
         [item.number, item.topic, ", ".join(x for name in item.sources for x in labels.get(name, ())), item.rest]

@@ -261,9 +261,9 @@ class Methods:
         paired = self._by_method(pairs)
         if singles:
             yield f"Intervals are {100 * settings.level:g}% confidence intervals, by these methods: {_listed(singles)}."
+            yield "Where one was computed on a transformed scale, the table of all results names it."
             for sentence, reference in diagnostic_methods.single(list(singles)):
                 yield f"{sentence}{self._cite(reference)}."
-            yield "Where one was computed on a transformed scale, the table of all results names it."
         if paired:
             references = _all_of(
                 _named(analysis.study.titles[each.reference.focus.model]) for each in pairs if each.reference

@@ -42,7 +42,7 @@ def indeterminate_blocks(view: View) -> Iterator[Block]:
         return
     share = view.estimate("indeterminate_share")
     yield Text(
-        f"{wording.percent(share.value)} of the results of '{view.name}' are indeterminate, and the rates above leave "
+        f"{wording.percent(share.value)} of the results of '{view.name}' are indeterminate, and its rates leave "
         "them out. If they are the hard cases, that flatters the test.",
         "doubt",
     )

@@ -47,7 +47,7 @@ def result(view: View) -> Iterator[Block]:
     else:
         still.append(Beside([confusion_grid(view), _people(view)]))
         yield Explorer(cache(lambda: explorer_payload(view, RESULT_CUT) | {"answer": accuracy_sentence(view)}), still)
+    yield from indeterminate_blocks(view)
     yield rates_grid(view, "All rates", "youden", "mcc")
     if remark := weighted_remark(view):
         yield Text(remark, "aside")
-    yield from indeterminate_blocks(view)

@@ -47,6 +47,14 @@ def test_a_likelihood_ratio_with_an_empty_cell_keeps_an_interval():
     assert metrics.lr_positive(OBSERVED, RESULT, counts=[0, 0, 5, 5], **options).low is None
 
 
+def test_a_perfect_test_is_not_certain_to_be_perfect():
+    options = {"counts": [12, 0, 0, 9], "threshold": 0.5, "prevalence": 0.1}
+    missed, alarms = Z * Z / (12 + Z * Z), Z * Z / (9 + Z * Z)
+    youden, flagged = metrics.youden(OBSERVED, RESULT, **options), metrics.flagged_share(OBSERVED, RESULT, **options)
+    assert (youden.value, youden.low, youden.high) == pytest.approx((1, 1 - np.hypot(missed, alarms), 1))
+    assert (flagged.value, flagged.low, flagged.high) == pytest.approx((0.1, 0.1 - 0.1 * missed, 0.1 + 0.9 * alarms))
+
+
 @pytest.mark.parametrize("case", R["pairs"], ids=lambda case: str(case["cells"]))
 def test_mcnemars_p_value_equals_rs(case):
     found = metrics.sensitivity.compare(*two_tests(case["cells"]), (AT_HALF, AT_HALF))
