@@ -5,7 +5,7 @@
 0.5
 """
 
-from metrics.binary import calibration, cuts, indeterminate, partial_auc, ranking, standardised_partial_auc, threshold
+from metrics.binary import calibration, cuts, partial_auc, ranking, standardised_partial_auc, threshold, unclear_results
 from metrics.binary.bands import Band, band_of_rows, bands
 from metrics.binary.confusion import Confusion
 from metrics.binary.curves import average_roc, precision_recall_curve, roc_curve
@@ -57,7 +57,6 @@ __all__ = [
     "cross_validated",
     "cuts",
     "decision_curve",
-    "indeterminate",
     "operating_points",
     "pairs",
     "partial_auc",
@@ -69,6 +68,7 @@ __all__ = [
     "round_grid",
     "standardised_partial_auc",
     "threshold",
+    "unclear_results",
 ]
 __getattr__, __dir__ = exports(__name__, "binary")
 

@@ -15,7 +15,7 @@ from predcheck.sections.view import View
 from predcheck.tables import Table
 from predcheck.tables.cells import marks_that_fit
 
-_MOST_LABELS = 30
+_MOST_LABELS, _FIRST_ROWS = 30, 2000
 
 
 def _set(workspace: Workspace, name: str, model: int, value: Any) -> None:
@@ -63,7 +63,10 @@ def _labels(workspace: Workspace, table: Table, model: int, view: View | None) -
     is_plain = view and not view.only_ranks and not view.has("indeterminate_share")
     if is_plain or not table.has(column):
         return [], []
-    names = table.labels(column, settings.missing).names
+    # The first rows tell a marker, whose million values would be slow to list.
+    names = table.take(range(min(len(table), _FIRST_ROWS))).labels(column, settings.missing).names
+    if len(names) <= _MOST_LABELS:
+        names = table.labels(column, settings.missing).names
     if len(names) > _MOST_LABELS or (view and view.prediction.limits):
         words = (name for name in names if not marks_that_fit(name.lstrip("<>≤≥= ")))
         return list(words)[:_MOST_LABELS], []

@@ -95,11 +95,12 @@ class LabelledColumn:
         return len(set(self.named(list(labels)))) == len(self.names) > 0
 
     def own_order(self) -> list[str] | None:
-        """That of an ordered factor or of value labels, unless they are a result with something else at one end."""
+        """That of an ordered factor or of value labels, unless they are a result with something else at an end."""
         if len(self.names) < 2 or not (self.has_value_labels or self.table.column(self.column).is_ordered):
             return None
         first, last = self.names[0], self.names[-1]
-        if says_undecided(first) or says_undecided(last):
+        is_past_positive = any(map(says_positive, self.names[:-1])) and any(map(says_negative, self.names))
+        if says_undecided(first) or says_undecided(last) or (is_past_positive and not last[:1].isdigit()):
             return None
         if not self.table.column(self.column).is_ordered and len(self.names) == 2:
             return None

@@ -52,7 +52,9 @@ def test_the_summary_shows_the_numbers_of_the_python_api(app, example):
     overall = results[results["group"].isna() & results["class"].isna()].astype(object)
     for row in overall.where(overall.notna(), None).itertuples():
         assert CATALOGUE[example.settings.kind, row.metric].label in shown
-        assert wording.with_interval(Estimate(row.value, row.low, row.high)) in shown
+        is_count = row.metric in ("tp", "fp", "fn", "tn")
+        estimate = Estimate(row.value, row.low, row.high)
+        assert (wording.whole(row.value) if is_count else wording.with_interval(estimate)) in shown
 
 
 @pytest.mark.parametrize("title", [title for title in PAGES if title not in ("Data", "Learn")])

@@ -283,3 +283,33 @@ def test_reports_carry_one_checklist_and_true_methods(clinic, tmp_path):
     ] * 4
     of_risks = report(prediction="risk")
     assert ("TRIPOD" in of_risks, "STARD" in of_risks) == (True, False)
+
+
+def test_saved_settings_keep_levels_and_a_label_for_a_threshold(ratings, tmp_path):
+    table = ratings.assign(test=ratings.reader.isin(["4b", "5"]))
+    first = predcheck.evaluate(
+        table, outcome="ill", prediction=["test", "reader"], levels=[None, LEVELS], threshold=[None, "4a"]
+    )
+    first.save_settings(tmp_path / "settings.json")
+    assert predcheck.evaluate(table, settings=tmp_path / "settings.json").comparisons.equals(first.comparisons)
+    exec(python_call(first.analysis), names := {"data": table})
+    assert names["analysis"].comparisons.equals(first.comparisons)
+
+
+def test_stacked_tests_equal_tests_side_by_side(clinic):
+    tests, options = (
+        ["ultrasound", "bedside_test", "d_dimer"],
+        {"outcome": "thrombosis", "indeterminate": "indeterminate"},
+    )
+    stacked = clinic.melt(["patient", "thrombosis"], tests, "assay", "result")
+    found = predcheck.evaluate(stacked, prediction="result", models="assay", id="patient", **options)
+    assert found.comparisons.equals(predcheck.evaluate(clinic, prediction=tests, **options).comparisons)
+
+
+def test_value_labels_do_not_make_a_rating_of_a_result_and_its_failures(tmp_path):
+    results = pd.Categorical(np.resize(["negative", "positive", "not done"], 12), ["negative", "positive", "not done"])
+    pd.DataFrame({"ill": np.arange(12) % 2, "test": results}).to_stata(tmp_path / "tests.dta", write_index=False)
+    with pytest.raises(InputError, match="`missing='not done'"):
+        predcheck.evaluate(tmp_path / "tests.dta", outcome="ill", prediction="test")
+    found = predcheck.evaluate(tmp_path / "tests.dta", outcome="ill", prediction="test", missing="not done")
+    assert values(found)[CELLS].tolist() == [2, 2, 2, 2]

@@ -85,7 +85,8 @@ def test_checklists_claim_only_what_the_report_has(report):
 
     assert "(23b)" in left_to_the_author(report())
     assert "(23b)" not in left_to_the_author(report(by="centre"))
-    assert "STARD 2015 items left" in report()
+    assert "STARD" not in report()
+    assert "STARD 2015 items left" in report(scale="score")
     assert "TRIPOD" not in report(outcome="weight")
 
 
