@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks import coverage_tests
 from benchmarks.simulated_studies import CONDITIONS, GIVEN, UNEQUAL_MODELS, WITHIN_GROUPS, Study, given_for, is_studied
 from metrics import CATALOGUE, Estimate, Metric, applicable
 from metrics.binary import BinarySample
@@ -52,8 +53,8 @@ class Tally:
             return
         self.intervals += 1
         if truth is None:
-            assert estimate.p_value is not None
-            self.hits += estimate.p_value >= 0.05
+            # Two tests that never disagree have an interval, but no p-value.
+            self.hits += estimate.p_value is None or estimate.p_value >= 0.05
         else:
             self.hits += estimate.low <= truth <= estimate.high
 
@@ -151,12 +152,13 @@ def totals(tallies: dict[Cell, Tally]) -> list[str]:
     return lines
 
 
-def report(tallies: dict[Cell, Tally]) -> str:
+def report(tallies: dict[Cell, Tally], diagnostic_table: list[str]) -> str:
     narrow = {cell: tally for cell, tally in tallies.items() if tally.miss(cell.size) < 0}
     wide = {cell: tally for cell, tally in tallies.items() if tally.miss(cell.size) > 0}
     parts = {"Totals": totals(tallies), "Too narrow, or rejecting too often": listing(narrow)}
     parts["Too wide, or rejecting too seldom"] = listing(wide)
-    return "\n".join(f"## {title}\n\n" + "\n".join(lines) + "\n" for title, lines in parts.items())
+    parts["Diagnostic tests"] = diagnostic_table
+    return "\n".join(f"## {title}\n\n" + "\n".join(lines) + "\n" for title, lines in parts.items() if lines)
 
 
 def main() -> None:
@@ -175,10 +177,10 @@ def main() -> None:
                 tallies |= simulate(kind, condition, options.metric or keys, options.replications or REPLICATIONS)
         print(f"{kind}: {time.process_time() - start:.0f} s", flush=True)
     if any(vars(options).values()):
-        print("\n".join(listing(tallies)), report(tallies), sep="\n\n")
+        print("\n".join(listing(tallies)), report(tallies, []), sep="\n\n")
     else:
         introduction = PAGE.read_text(encoding="utf-8").partition(MARKER)[0]
-        PAGE.write_text(f"{introduction}{MARKER}\n\n{report(tallies)}", encoding="utf-8")
+        PAGE.write_text(f"{introduction}{MARKER}\n\n{report(tallies, coverage_tests.table())}", encoding="utf-8")
 
 
 if __name__ == "__main__":
