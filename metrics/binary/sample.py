@@ -112,10 +112,6 @@ class BinarySample(Sample):
     def cells(self) -> Cells:
         return Cells.of(self.prediction.ranked.distinct, self.prediction.ranked.level, self.observed)
 
-    @unweighted
-    def _corner_cells(self) -> Cells:
-        return self.cells.without_straights()
-
     @cached_property
     def table(self) -> ScoreTable:
         if not self.has_proportions:
@@ -127,11 +123,9 @@ class BinarySample(Sample):
 
     @cached_property
     def roc_table(self) -> ScoreTable:
-        """A table with the same ROC curve. For resamples and large samples it pays to keep only its corners."""
+        """A table with the same ROC curve. For large samples it pays to keep only its corners."""
         if self.has_proportions:
             return self.table
-        if self.origin:
-            return self._corner_cells.table(self.design.weight)
         design = self.design
         if design.rows > _MANY_ROWS and design.weights is None and design.counts is None:
             is_event = self.observed == 1

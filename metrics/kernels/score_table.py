@@ -103,11 +103,3 @@ class Cells:
     def table(self, weight: Floats) -> ScoreTable:
         totals = np.bincount(self.position, weight, 2 * len(self.scores)).astype(float, copy=False)
         return ScoreTable(self.scores, totals[len(self.scores) :], totals[: len(self.scores)])
-
-    def without_straights(self) -> "Cells":
-        """Neighbouring scores that hold only the same class are merged, which changes no ROC curve."""
-        table = self.table(np.ones(len(self.position)))
-        only_class = (table.events > 0).astype(np.int8) - (table.non_events > 0)
-        starts = (only_class == 0) | (np.diff(only_class, prepend=0) != 0)
-        merged = np.cumsum(starts) - 1
-        return Cells(self.scores[starts], np.concatenate((merged, merged + merged[-1] + 1))[self.position])

@@ -1,7 +1,10 @@
 """From requests for metrics to estimates."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 from metrics import Estimate, Given, Metric, Progress, Sample
 from predcheck.analysis import repeats
@@ -10,6 +13,8 @@ from predcheck.analysis.memory import Memory
 from predcheck.samples import Focus
 
 _QUICK_ROWS = 400_000
+_MOST_ROWS_TWICE_OVER = 3_000_000
+"""Beyond this, the working memory of two samples at once is too dear."""
 
 
 @dataclass(frozen=True)
@@ -50,18 +55,30 @@ def estimates(analysis: Analysis, requests: Sequence[Request]) -> list[Estimate]
     return [repeats.combined([recall(_estimate, task) for task in _tasks(analysis, each)]) for each in requests]
 
 
-def _work_through(memory: Memory, tasks: tuple[_Task, ...], progress: Progress | None) -> bool:
-    for done, task in enumerate(tasks):
-        if progress:
-            progress(done / len(tasks))
+def _recall_all(memory: Memory, tasks: list[_Task]) -> None:
+    for task in tasks:
         memory.recall(_estimate, task)
+
+
+def _work_through(memory: Memory, tasks: tuple[_Task, ...], progress: Progress | None) -> bool:
+    """NumPy lets go of the interpreter on large arrays, so two samples can be worked on at once."""
+    by_samples = defaultdict(list)
+    for task in sorted(tasks, key=lambda task: len(task.samples)):
+        by_samples[task.samples].append(task)
+    pool = ThreadPoolExecutor(2 if tasks[0].samples[0].design.rows <= _MOST_ROWS_TWICE_OVER else 1)
+    try:
+        for done, _ in enumerate(pool.map(partial(_recall_all, memory), by_samples.values()), 1):
+            if progress:
+                progress(done / len(by_samples))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
     return True
 
 
 def are_ready(analysis: Analysis, requests: Sequence[Request]) -> bool:
-    """Whether these can be had without a wait. On large data, starts them in the background if they cannot."""
+    """Whether these can be had without a wait. On large data, sets them going if they cannot."""
     study, memory = analysis.study, analysis.memory
-    if not analysis.scheduler.jobs or len(study.used) * len(study.models) < _QUICK_ROWS:
+    if len(study.used) * len(study.models) < _QUICK_ROWS:
         return True
     tasks = tuple(task for request in requests for task in _tasks(analysis, request))
     if all((_estimate, task) in memory for task in tasks):

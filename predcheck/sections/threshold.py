@@ -225,7 +225,8 @@ def explore(view: View) -> Iterator[Block]:
         quartiles = quantiles(sample.observed, sample.design.weight, sample.design.n, [0.25, 0.5, 0.75])
         yield Text(f"The quartiles of '{view.settings.outcome}' are {wording.listing(map(wording.number, quartiles))}.")
         return
-    view.pooled.require_both_classes()
+    for repeat in view.repeats:
+        repeat.binary.require_both_classes()
     threshold = current_threshold(view)
     yield Explorer(cache(lambda: explorer_payload(view, threshold)), list(_at_threshold(view, threshold)))
     yield Text(f"{threshold_origin(view)} {weighted_remark(view)}".strip(), "aside")
