@@ -52,8 +52,8 @@ class Seen:
         """By its name. A predicted_loss beside an actual_loss is not."""
         if not self.is_named(words.ABOUT_A_PREDICTION):
             return False
-        observed = (each for each in map(words.words_of, self.sample.columns) if words.TRUTH.search(each))
-        return not (self.is_named(words.PREDICTION, words.TRUTH) and self.subject in map(words.subject_of, observed))
+        alike = [each for each in map(words.words_of, self.sample.columns) if words.subject_of(each) == self.subject]
+        return not all(any(map(role.search, alike)) for role in (words.TRUTH, words.PREDICTION))
 
     def is_named(self, *patterns: re.Pattern[str]) -> bool:
         return any(pattern.search(self.words) for pattern in patterns)
@@ -191,6 +191,8 @@ class Seen:
             return True
         if self.is_named(words.TRUTH, words.OUTCOME, words.PREDICTION, words.SCORE, words.TIME, words.LIKELY_OUTCOME):
             return self.is_row_number and self.words == "obs"
+        if self.is_numeric and self.is_named(words.COVARIATE) and not self.is_named(words.any_of("id")):
+            return False
         return self.is_row_number or self.is_named(words.ID, words.ROW_NUMBER) or (is_unique and not self.is_numeric)
 
     @property

@@ -20,7 +20,8 @@ def weight_as_prediction(column: Seen) -> float:
     """What its name alone says."""
     if column.is_about_a_prediction:
         return -6
-    if column.is_named(words.PREDICTION) or (column.is_share and column.is_named(words.SHORT_FOR_PROBABILITY)):
+    could_be_probability = column.is_share or (column.words == "p" and column.is_two_valued)
+    if column.is_named(words.PREDICTION) or (could_be_probability and column.is_named(words.SHORT_FOR_PROBABILITY)):
         return -2 if column.is_named(words.TRUTH) and not column.is_named(words.any_of("test|val|valid")) else 3
     if column.is_named(words.TRUTH):
         return -6

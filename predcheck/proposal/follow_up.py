@@ -8,6 +8,7 @@ import numpy as np
 from predcheck.proposal import relations, words
 from predcheck.proposal.columns import Seen
 from predcheck.proposal.evidence import Evidence
+from predcheck.proposal.horizons import named_horizon
 from predcheck.proposal.questions import Answer
 from predcheck.samples.statuses import is_named_for_censoring
 from predcheck.text.wording import quote
@@ -51,8 +52,8 @@ def _weight_of_name(time: Seen, status: Seen) -> float:
     if not time.is_named(words.TIME, words.TIME_UNIT):
         return -3 if time.is_named(words.COVARIATE, words.DESIGN) else -1.5
     if time.subject & status.subject:
-        return 4
-    return 2 if time.is_named(words.TIME) or not time.subject else 0
+        return 4.5
+    return 2.5 if time.is_named(words.TIME) or not time.subject else -0.25
 
 
 def _weight_of_values(evidence: Evidence, time: Seen, status: Seen) -> float:
@@ -100,9 +101,9 @@ def follow_ups(evidence: Evidence, status: Seen) -> list[FollowUp]:
             found.append(FollowUp(time, 2.5))
         elif (named := _weight_of_name(time, status)) > -3 and not _belongs_to_another(evidence, time, status):
             merit = named + of_status + _weight_of_values(evidence, time, status)
-            if named >= 2:
-                merit += 0.5
-            found.append(FollowUp(time, merit if named >= 2 else min(merit - 0.25 * (named == 0), 2.5)))
+            # An outcome such as death_30d has its time in it.
+            is_sure = named >= 2 and not named_horizon(status)
+            found.append(FollowUp(time, merit if is_sure else min(merit, 2.5)))
     return sorted((each for each in found if each.merit >= 1), key=lambda each: -each.merit)
 
 

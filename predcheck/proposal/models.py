@@ -199,6 +199,12 @@ def _of_scores(evidence: Evidence, outcome: Seen, time: Seen | None, is_event: b
     unnamed = [column for column in ranked if column not in taken and _is_neutral(column, outcome)]
     if taken:
         taken += [column for column in unnamed if _is_sibling(column, outcome, taken, is_event)]
+        is_only_named = not any(_weight_of_scale(column, outcome, is_event, time) > 0 for column in taken)
+        is_weakly_named = all(weight_as_prediction(column) < 3 for column in taken)
+        is_unrelated = all(abs(relations.link(column.ranks, outcome.ranks)) < 2 for column in taken)
+        if is_only_named and (is_weakly_named or is_unrelated) and not time:
+            # Where one column has the name and another the values of a prediction, neither is taken unasked.
+            taken = [] if any(_fits_as_prediction(column, outcome, is_event) for column in unnamed) else taken
     elif not time:
         taken = [column for column in unnamed if _fits_as_prediction(column, outcome, is_event)]
         if not is_event and len(taken) < len(unnamed) and not outcome.is_named(words.TRUTH):

@@ -66,6 +66,9 @@ def _extends_the_name(column: Seen, outcome: Seen) -> bool:
 
 def _standing(evidence: Evidence, column: Seen) -> float:
     weight = _weight_of_name(column)
+    is_told = not column.is_numeric and any(words.TELLING_LABEL.search(words.words_of(x)) for x in column.classes)
+    if is_told and column.is_two_valued and -5 < weight < 3:
+        weight += 2
     if -5 < weight < 3 and any(is_named_for(other, column) for other in evidence.columns):
         weight = max(weight, 1)
     elif weight == -2.5 and _is_what_is_predicted(evidence, column):
@@ -164,7 +167,11 @@ def choose_outcome(evidence: Evidence, sketch: Sketch) -> Reading | None:
     if readings and _is_convincing(evidence, readings[0], readings[1:]):
         sketch.fill(outcome=readings[0].outcome.name)
         return readings[0]
-    likely = [each for each in readings if each.standing > -5 and each.merit > readings[0].merit - 2.5 * MARGIN]
+    likely = [
+        each
+        for each in readings
+        if (each.standing > -5 and each.merit > readings[0].merit - 2.5 * MARGIN) or _has_its_own_models(each)
+    ]
     likely = likely or [each for each in readings if _weight_of_name(each.outcome) > 0]
     answers = [column_answer(each.outcome, outcome=each.outcome.name) for each in likely[:MOST_ANSWERS]]
     sketch.ask("outcome", "Which column holds what really happened?", answers)

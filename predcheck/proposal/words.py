@@ -35,11 +35,11 @@ CONDITION = any_of(
 PREDICTION = any_of(
     r"[yi]?pred(?!ni|ia|ictors?\b|isp)\w*|y?prob(?!and|e\b|lem)\w*|\w*hat(?<!what)(?<!chat)|fitted|fit|forecast\w*|"
     r"[ge]?ebvs?|dgv|g?pta|\w*blups?|prs\w*|pgs\w*|grs|lp|xbe?|xbeta|linear predictors?|logits?|probit|log odds|"
-    r"estim\w*|expected|posterior|likelihood|scored|prevision|previs[at]\w*|pronostic\w*|vorhersage|prognose|oof|^p$|"
-    r"wahrscheinlichkeit|pre \d+|sur \d+|crank|hazard|solution|decision|simulated|预测\w*"
+    r"estim\w*|expected|posterior|likelihood|scored|prevision|previs[at]\w*|pronostic\w*|vorhersage|prognose|oof|"
+    r"wahrscheinlichkeit|pre \d+|sur \d+|crank|hazard|solution|decision|simulated|sim$|预测\w*"
 )
-SHORT_FOR_PROBABILITY = any_of(r"^(?:p|pr|ip)|p$")
-"""Only in a column between 0 and 1, or p53 and pH would be predictions."""
+SHORT_FOR_PROBABILITY = any_of(r"^(?:p|pr|ip)|p$|\w+pred\w*|\w+prob(?:s|a|ability)?")
+"""Only in a column between 0 and 1, or else p53 and pH would be predictions."""
 GENETIC = any_of(r"[ge]?ebvs?|dgv|g?pta|\w*blups?|prs\w*|pgs\w*|grs|solution")
 SCORE = any_of(
     r"\w*scores?\w*|\w*risk\w*|risiko|riesgo|risque|risco|rischio|markers?|nomogram|^rs$|signature|confidence|conf|output|"
@@ -60,9 +60,9 @@ ABOUT_A_PREDICTION = any_of(
 )
 COVARIATE = any_of(
     r"age|edad|idade|alter|sex[oe]?|gender|geschlecht|male|female|bmi|weights?|wt|w|height|smok\w*|race|ethnic\w*|dose|"
-    r"treat\w*|trt|arm|stage|grade|size|year|pc|count|n|ct|freq\w*|fraction|ratio|menopaus\w*|marital|married|"
-    r"education|employ\w*|er|her|history|prior|previous|pack|pclass|check|lat|latitude|lon|longitude|group|cluster|"
-    r"feature\w*|x \d+|covariate\w*"
+    r"treat\w*|trt|arm|stage|grade|size|^year$|pc|count|n|ct|freq\w*|fraction|ratio|menopaus\w*|marital|married|"
+    r"education|employ\w*|er|her|history|prior|previous|pack|pclass|check|lat|latitude|lon|longitude|\w+ group|cluster|"
+    r"prevalent|baseline|fam\w*|herd|farm|feature\w*|x \d+|covariate\w*"
 )
 DESIGN = any_of(
     r"folds?|k?fold\w*|resample|cv|rep|reps|repeat\w*|repetition|replicate|iter\w*|seed|run|epoch|block|batch|split|"
@@ -93,6 +93,7 @@ NO_EVENT_LABEL = any_of(
     r"0|no|n|not|non\w*|false|f|controls?|ctrl|alive|living|surviv\w*|cens\w*|nein|nao|neg\w*|good|healthy|benign|"
     r"normal|absent|absence|unaffected|\w*free|ham|inactive"
 )
+TELLING_LABEL = any_of(r"cases?|dead|died|deceased|malignant|cancer|tumou?r|diseased?|relapse\w*|recurr\w*|affected")
 CENSORED_LABEL = any_of(r"^0|[cz]ens\w*|alive|living|^none$|^no$|no event|\w*free|lost|withdr\w*|moved")
 
 _SAYS_ONLY_THE_ROLE = any_of(r"y|p|pr|values?|labels?|class|status|events?|time|of|cv|mean")
