@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import special
 
-from metrics import Undefined, equal_aucs, group_aucs
+from metrics import FEWEST_IN_CLASS, Undefined, equal_aucs, group_aucs, smallest_class
 from metrics.binary import BinarySample, bands
 
 CUTS = (-0.5, 0.75, 2.0)
@@ -38,7 +38,9 @@ def size_of_test(design: str, groups: int, size: int, replications: int) -> floa
     for _ in range(replications):
         samples, clusters = _groups(random, design, groups, size)
         kept = [
-            number for number, each in enumerate(samples) if 5 <= each.events <= size - 5 and each.table.classes_overlap
+            number
+            for number, each in enumerate(samples)
+            if smallest_class(each) >= FEWEST_IN_CLASS and each.table.classes_overlap
         ]
         if len(kept) > 1:
             try:
@@ -81,13 +83,13 @@ def tables(replications: int) -> Iterator[str]:
                 + " | ".join(f"{each.min():.1f} to {each.max():.1f}" for each in covered)
                 + " |"
             )
-    shapes = ((2, 40), (2, 200), (5, 40), (5, 200))
+    shapes = ((2, 40), (2, 200), (5, 40), (5, 80), (5, 200))
     yield (
         "\n| Equal AUCs: % rejected at 5% | "
         + " | ".join(f"{groups} groups of {size}" for groups, size in shapes)
         + " |"
     )
-    yield "|---|---|---|---|---|"
+    yield "|---|---|---|---|---|---|"
     for design in DESIGNS:
         yield (
             f"| {design} | "

@@ -10,7 +10,7 @@ Each key of the catalogue is a function. One that several kinds of outcome share
 
 from metrics import binary, categorical, continuous, genetics, survival
 from metrics.arrays import Floats, Ints, Mask, rows_of_groups
-from metrics.between_groups import FEWEST_IN_CLASS, GroupAucs, GroupTest, equal_aucs, group_aucs
+from metrics.between_groups import FEWEST_IN_CLASS, GroupAucs, GroupTest, equal_aucs, group_aucs, smallest_class
 from metrics.calibration_curve import CalibrationCurve
 from metrics.catalogue import CATALOGUE, Metric, applicable, exports
 from metrics.errors import InputError, Undefined
@@ -79,6 +79,7 @@ __all__ = [
     "regression",
     "rows_of_groups",
     "size_factor",
+    "smallest_class",
     "still_followed",
     "survival",
 ]

@@ -7,10 +7,13 @@ import numpy as np
 from scipy import special
 
 from metrics.arrays import Floats, Ints
+from metrics.binary.sample import BinarySample
 from metrics.catalogue import CATALOGUE
+from metrics.categorical.sample import CategoricalSample
 from metrics.errors import Undefined
 from metrics.estimate import Estimate
 from metrics.given import Given
+from metrics.intervals import standard_errors
 from metrics.intervals.links import LOGIT, quantile
 from metrics.intervals.paired import two_sided_p
 from metrics.sample import Sample
@@ -29,6 +32,8 @@ class GroupAucs:
     units: Floats
     """The individuals, or clusters, in each group."""
     method: str
+    freedom: Floats
+    """Of each variance. Infinite for independent rows of equal weight."""
     correlations: Floats | None = None
     """Between the AUCs, where clusters span groups."""
     clusters: int = 0
@@ -47,6 +52,16 @@ class GroupTest:
     """Of two groups, the second's AUC minus the first's."""
 
 
+def smallest_class(sample: BinarySample | CategoricalSample) -> float:
+    """How many individuals, or clusters, the class with the fewest has."""
+    design, observed = sample.design, sample.observed
+    members = observed.T if observed.ndim == 2 else np.array([observed, 1 - observed])
+    known = members * (design.count * (design.weight > 0))
+    if design.clusters is None:
+        return float(known.sum(axis=1).min())
+    return min(len(np.unique(design.clusters[own > 0])) for own in known)
+
+
 def group_aucs(samples: Sequence[Sample], clusters: Sequence[Ints] | None = None) -> GroupAucs:
     """Each sample's AUC must have an interval. `clusters` numbers each one's rows alike in all the groups."""
     metric = CATALOGUE[samples[0].kind, "auc"]
@@ -54,32 +69,37 @@ def group_aucs(samples: Sequence[Sample], clusters: Sequence[Ints] | None = None
     values, errors = np.array([(each.value, each.standard_error) for each in found], dtype=float).T
     units = np.array([sample.design.sampled.units for sample in samples])
     method = (found[0].method or "").partition(",")[0]
+    areas = [metric.compute(sample).linear for sample in samples]
+    freedom = np.array([np.inf if area.design.is_simple else standard_errors.robust(area).freedom for area in areas])
+    independent = GroupAucs(values, errors**2, units, method, freedom)
     if clusters is None:
-        return GroupAucs(values, errors**2, units, method)
+        return independent
     distinct, numbered = np.unique(np.concatenate(clusters), return_inverse=True)
     if len(distinct) == sum(len(np.unique(own)) for own in clusters):
-        return GroupAucs(values, errors**2, units, method)
+        return independent
     if len(distinct) < max(_LEAST_SPANNING_CLUSTERS, 2 * len(samples)):
         raise Undefined(f"Clusters span the groups, and {len(distinct)} are too few to show how that links their AUCs.")
 
     from scipy import sparse
 
-    areas = [metric.compute(sample).linear for sample in samples]
     effects = np.concatenate([area.design.weight * area.gradient() for area in areas])
     groups = np.repeat(np.arange(len(samples)), [len(own) for own in clusters])
     by_cluster = sparse.csr_array((effects, (groups, numbered)))
     covariance = (by_cluster @ by_cluster.T).toarray()
     spread = np.sqrt(np.diag(covariance))
     correlations = covariance / np.outer(spread, spread)
-    return GroupAucs(values, errors**2, units, "cluster influence function", correlations, len(distinct))
+    return GroupAucs(values, errors**2, units, "cluster influence function", freedom, correlations, len(distinct))
 
 
 def _averaged(repeats: Sequence[GroupAucs]) -> GroupAucs:
     """Repeats reuse the same individuals, so the variances stay those of one."""
-    values, variances, units = np.mean([(each.values, each.variances, each.units) for each in repeats], axis=0)
+    stacked = [(each.values, each.variances, each.units, each.freedom) for each in repeats]
+    values, variances, units, freedom = np.mean(stacked, axis=0)
     linked = [each.correlations for each in repeats if each.correlations is not None]
     correlations = np.mean(linked, axis=0) if linked else None
-    return GroupAucs(values, variances, units, repeats[0].method, correlations, max(each.clusters for each in repeats))
+    return GroupAucs(
+        values, variances, units, repeats[0].method, freedom, correlations, max(each.clusters for each in repeats)
+    )
 
 
 def _of_two(aucs: GroupAucs, level: float) -> GroupTest:
@@ -110,11 +130,16 @@ def _of_many(aucs: GroupAucs) -> GroupTest:
     (squares, shared), (_, precision) = columns.T @ solved
     statistic, contrasts = max(float(squares - shared**2 / precision), 0.0), len(errors) - 1
     method = f"Wald test with {aucs.method} variances, logit scale"
-    if aucs.correlations is None:
+    if aucs.correlations is not None:
+        # Hotelling's form allows for all the covariances having been estimated from the clusters.
+        left = float(aucs.clusters - contrasts)
+        ratio = statistic * left / (contrasts * (aucs.clusters - 1))
+    elif np.isinf(aucs.freedom).all():
         return GroupTest(method, "chi-squared", statistic, (contrasts,), float(special.chdtrc(contrasts, statistic)))
-    # Hotelling's form allows for all the covariances having been estimated from the clusters.
-    left = aucs.clusters - contrasts
-    ratio = statistic * left / (contrasts * (aucs.clusters - 1))
+    else:
+        # Welch's form (1951) allows for variances that rest on a few clusters or heavy rows.
+        doubt = float(((1 - errors**-2 / precision) ** 2 / aucs.freedom).sum()) / (len(errors) ** 2 - 1)
+        ratio, left = statistic / contrasts / (1 + 2 * (contrasts - 1) * doubt), 1 / (3 * doubt)
     return GroupTest(method, "F", ratio, (contrasts, left), float(special.fdtrc(contrasts, left, ratio)))
 
 

@@ -56,7 +56,7 @@ def _curve(view: View) -> Figure:
     Tab(CALIBRATION, 1, "Curve"),
     InReports(110, "Calibration", lambda view: view.has("oe_ratio")),
     "calibration",
-    condition=lambda view: view.study.kind != "continuous" and not view.only_ranks,
+    condition=lambda view: view.study.kind != "continuous" and not (view.only_ranks or view.names_classes),
     per_class=True,
     draws_one_repeat=True,
 )

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metrics import FEWEST_IN_CLASS, GroupAucs, GroupTest, Undefined, equal_aucs, group_aucs
-from metrics.binary import BinarySample
+from metrics import FEWEST_IN_CLASS, GroupAucs, GroupTest, Undefined, equal_aucs, group_aucs, smallest_class
 from metrics.categorical import CategoricalSample
 from predcheck.analysis.privacy import is_too_few
 from predcheck.samples import AnySample, Focus, Study
@@ -22,11 +21,11 @@ class Tested:
 
 
 def _smallest_class(view: View) -> float:
-    sample = view.sample if isinstance(view.sample, CategoricalSample) else view.binary
-    known = sample.design.count * (sample.design.weight > 0)
-    if isinstance(sample, BinarySample):
-        return float(min(known @ sample.observed, known @ (1 - sample.observed)))
-    return float((known @ sample.observed).min())
+    return smallest_class(view.sample if isinstance(view.sample, CategoricalSample) else view.binary)
+
+
+def _enough(view: View) -> str:
+    return f"{FEWEST_IN_CLASS} {'individuals' if view.sample.design.clusters is None else 'clusters'}"
 
 
 def _takes_part(group: View, repeats: int) -> bool:
@@ -48,7 +47,7 @@ def tested(view: View) -> Tested:
     """`view` is of all groups together."""
     groups = [group for group in view.groups if _takes_part(group, len(view.repeats))]
     if len(groups) < 2:
-        raise Undefined(f"It needs two groups whose AUC has an interval, with {FEWEST_IN_CLASS} or more in each class.")
+        raise Undefined(f"It needs two groups with an interval for the AUC and {_enough(view)} in each class.")
     repeats = []
     for everyone in view.repeats:
         own = [group.at(repeat=everyone.focus.repeat) for group in groups]
@@ -96,7 +95,7 @@ def auc_test(view: View) -> Iterator[Block]:
     yield _grid(view, found)
     if left_out := len(view.groups) - len(found.groups):
         yield Text(
-            f"The test leaves out {left_out:,} of {len(view.groups):,} groups, which have fewer than "
-            f"{FEWEST_IN_CLASS} in a class, or no interval for the AUC.",
+            f"The test leaves out {left_out:,} of {len(view.groups):,} groups, which lack "
+            f"{_enough(view)} in each class, or an interval for the AUC.",
             "aside",
         )

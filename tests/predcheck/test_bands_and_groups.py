@@ -102,6 +102,17 @@ def test_three_groups_equal_the_q_of_rma_on_delong_variances(rows):
     assert [found.statistic, found.df, found.p_value] == pytest.approx([4.96402505908, 2, 0.08357485935])
 
 
+def test_three_weighted_groups_are_referred_to_welchs_f(rows):
+    evaluation = predcheck.evaluate(rows, **SCORE, by="site", weight="w")
+    (found,) = evaluation.table("auc_test").itertuples()
+    aucs = [group.estimate("auc") for group in evaluation.view().groups]
+    value, error = np.array([(each.value, each.standard_error) for each in aucs]).T
+    logit, weight = np.log(value / (1 - value)), (value * (1 - value) / error) ** 2
+    q = weight @ (logit - np.average(logit, weights=weight)) ** 2
+    assert 2 < found.df_denominator < 117
+    assert found.statistic == pytest.approx(q / 2 / (1 + 2 / (3 * found.df_denominator)))
+
+
 def test_groups_that_share_their_individuals_give_the_paired_test(rows):
     rows = rows.assign(second=rows.marker + np.arange(120) * 5 % 11, person=np.arange(120))
     stacked = rows.melt(["ill", "person"], ["marker", "second"], "scan", "reading")
