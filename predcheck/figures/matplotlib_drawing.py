@@ -125,7 +125,10 @@ def draw(chart: Chart, width: float) -> Figure:
         lowest.set_yticks([])
         lowest.grid(False)
     rows = len(chart.y.ticks or ())
-    tall = max(rows * (line + 5) or tall, width_of(wrapped(chart.y.label, np.inf)) / 3)
+    if any(isinstance(layer, Matrix) for layer in chart.layers):
+        tall = max(tall * 0.8, rows * (line + 5))
+    else:
+        tall = max(rows * (line + 5) or tall, width_of(wrapped(chart.y.label, np.inf)) / 3)
     lines = _label(main.yaxis, chart.y, 0.8 * tall if chart.strip else tall, 0.4 * width)
     tall = max(tall, rows * (lines * line + 5))
     wide = (0.5 if rows else 0.75) * width - line * main.get_ylabel().count("\n")

@@ -50,6 +50,11 @@ def without_small_bands(view: View, cuts: Cuts) -> Cuts:
     return cuts
 
 
+def _divided(view: View) -> str:
+    """What the cuts are on."""
+    return f"the probability of '{view.focus.target.name}'" if view.focus.target else f"'{view.name}'"
+
+
 def _names(view: View, cuts: Cuts) -> list[str]:
     sign = rule_sign(view)
     starts = [None, *(f"{sign} {threshold_text(view, cut)}" for cut in cuts)]
@@ -97,7 +102,7 @@ def _numbers(name: str, limits: tuple[float | None, float | None], band: Band) -
 
 def _grid(view: View, cuts: Cuts, named: dict[str, Band]) -> Grid:
     header = [
-        f"'{view.name}'",
+        "Band",
         "Rows" if view.sample.design.clusters is not None else "Individuals",
         Term("Events", "Those seen to have the event, counted without weights."),
         Term("Share", "The share of everyone who is in the band."),
@@ -121,7 +126,7 @@ def _grid(view: View, cuts: Cuts, named: dict[str, Band]) -> Grid:
             row.insert(5, wording.number(band.expected_risk))
     limits = zip((None, *cuts), (*cuts, None), strict=True)
     data = frame(_numbers(name, own, band) for (name, band), own in zip(named.items(), limits, strict=True))
-    return Grid("bands", f"Each band, with {view.interval_name}s", header, rows, data)
+    return Grid("bands", f"Each band of {_divided(view)}, with {view.interval_name}s", header, rows, data)
 
 
 def _figure(view: View, named: dict[str, Band]) -> Figure:
@@ -144,7 +149,9 @@ def band_blocks(view: View, wanted: Cuts, has_lead: bool = True) -> Iterator[Blo
     named = dict(zip(_names(view, cuts), _bands(view, cuts), strict=True))
     risks = [(name, risk) for name, band in named.items() if (risk := band.observed_risk.value) is not None]
     if len(risks) > 1:
-        first, last = (f"{wording.percent(risk)} where '{view.name}' is {name}" for name, risk in (risks[0], risks[-1]))
+        first, last = (
+            f"{wording.percent(risk)} where {_divided(view)} is {name}" for name, risk in (risks[0], risks[-1])
+        )
         yield Text(f"The observed risk goes from {first} to {last}.", "lead" if has_lead else "plain")
     elif risks:
         yield Text(f"Everyone falls in one band. Check that the cuts are in the units of '{view.name}'.", "doubt")
