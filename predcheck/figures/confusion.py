@@ -7,7 +7,7 @@ from predcheck.figures.chart import Axis, Chart, Look, Matrix
 
 MOST_WRITTEN = 12
 """With more classes, the cells are too small for their counts."""
-_MOST_NAMED = 40
+_MOST_NAMED = 20
 
 
 def confusion_chart(table: Floats, names: Sequence[str], predicted: str, look: Look) -> Chart:

@@ -48,7 +48,6 @@ def _matrix(axes: Axes, matrix: Matrix) -> Any:
     shades, edges = LinearSegmentedColormap.from_list("", on_white), np.arange(len(matrix.labels) + 1) - 0.5
     axes.grid(False)
     if not matrix.is_written:
-        axes.tick_params(axis="x", labelrotation=90)
         return axes.pcolormesh(edges, edges, matrix.shares, cmap=shades, vmin=0, vmax=1, rasterized=True)
     for (y, x), count in np.ndenumerate(matrix.counts):
         axes.text(x, y, whole(count), ha="center", va="center_baseline", in_layout=False)
@@ -125,14 +124,21 @@ def draw(chart: Chart, width: float) -> Figure:
         lowest.set_yticks([])
         lowest.grid(False)
     rows = len(chart.y.ticks or ())
-    if any(isinstance(layer, Matrix) for layer in chart.layers):
+    if is_matrix := any(isinstance(layer, Matrix) for layer in chart.layers):
         tall = max(tall * 0.8, rows * (line + 5))
     else:
         tall = max(rows * (line + 5) or tall, width_of(wrapped(chart.y.label, np.inf)) / 3)
     lines = _label(main.yaxis, chart.y, 0.8 * tall if chart.strip else tall, 0.4 * width)
     tall = max(tall, rows * (lines * line + 5))
     wide = (0.5 if rows else 0.75) * width - line * main.get_ylabel().count("\n")
-    lines = _label(lowest.xaxis, chart.x, wide, wide / len(chart.x.ticks or " "))
+    room = wide / len(chart.x.ticks or " ")
+    words = [width_of(wrapped(word, np.inf)) for _, label in chart.x.ticks or () for word in label.split()]
+    if is_matrix and max(words, default=0) > room:
+        lowest.tick_params(axis="x", labelrotation=90)
+        _label(lowest.xaxis, chart.x, wide, 0.4 * width)
+        lines = math.ceil(max(width_of(each.get_text()) for each in lowest.get_xticklabels()) / line)
+    else:
+        lines = _label(lowest.xaxis, chart.x, wide, room)
     for axis, set_limits in ((chart.x, main.set_xlim), (chart.y, main.set_ylim)):
         if axis.limits and axis.limits[0] != axis.limits[1]:
             set_limits(axis.limits)
