@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import coverage_tests
+from benchmarks import band_and_group_coverage, coverage_tests
 from benchmarks.simulated_studies import CONDITIONS, GIVEN, UNEQUAL_MODELS, WITHIN_GROUPS, Study, given_for, is_studied
 from metrics import CATALOGUE, Estimate, Metric, applicable
 from metrics.binary import BinarySample
@@ -180,7 +180,9 @@ def main() -> None:
         print("\n".join(listing(tallies)), report(tallies, []), sep="\n\n")
     else:
         introduction = PAGE.read_text(encoding="utf-8").partition(MARKER)[0]
-        PAGE.write_text(f"{introduction}{MARKER}\n\n{report(tallies, coverage_tests.table())}", encoding="utf-8")
+        bands_and_groups = "\n".join(["## Bands and groups\n", *band_and_group_coverage.tables(REPLICATIONS)])
+        tables = f"{report(tallies, coverage_tests.table()).rstrip()}\n\n{bands_and_groups}\n"
+        PAGE.write_text(f"{introduction}{MARKER}\n\n{tables}", encoding="utf-8")
 
 
 if __name__ == "__main__":
