@@ -39,7 +39,7 @@ def _number(text: str, prediction: Prediction, column: str) -> float:
 
 def _rating(study: Study, focus: Focus, text: str, prediction: Prediction) -> float:
     try:
-        return threshold_value(study, focus, text) or 0.0
+        return threshold_value(study, focus, text, "ge") or 0.0
     except InputError:
         labels = quoted(prediction.labels, 20)
         raise _refusal(f" for '{study.models[focus.model]}' must be among {labels}, not {quote(text)}.") from None

@@ -1,5 +1,6 @@
 """What follows from a prediction's being a result, a rating, or a value with detection limits."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from metrics.binary import RESULT_CUT, BinarySample
 from predcheck.options.settings import Settings
 from predcheck.samples import Focus, Study
 from predcheck.samples.predictions import MEANINGS
+from predcheck.tables.cells import marks_that_fit
 from predcheck.text.messages import Message, Named, naming
 from predcheck.text.wording import exact, listing, quote, quoted, whole
 
@@ -43,7 +45,15 @@ def suits(metric: Metric, prediction: Prediction | None) -> bool:
     return metric.topic in _OF_RANKS
 
 
-def threshold_value(study: Study, focus: Focus, stated: float | str | None) -> float | None:
+def _code_for(study: Study, model: int, threshold: float, is_next_up: bool) -> str:
+    """For a threshold between two codes of a column with value labels, the code that flags the same rows."""
+    codes = sorted(float(code) for code in study.table.column(study.models[model]).value_labels if marks_that_fit(code))
+    if not (codes and codes[0] < threshold < codes[-1]) or threshold in codes:
+        return exact(threshold)
+    return exact(codes[bisect(codes, threshold) - (0 if is_next_up else 1)])
+
+
+def threshold_value(study: Study, focus: Focus, stated: float | str | None, rule: str) -> float | None:
     """The number that a stated threshold stands for. Raises `InputError` for a label that the column lacks."""
     prediction, column = prediction_of(study, focus), study.models[focus.model]
     if prediction and prediction.is_result:
@@ -55,6 +65,8 @@ def threshold_value(study: Study, focus: Focus, stated: float | str | None) -> f
     spellings = [text, text.replace("<=", "≤").replace(">=", "≥").replace(" ", "")]
     if prediction and prediction.is_rating:
         labels = study.labels_of(focus.model)
+        if not isinstance(stated, str):
+            text = _code_for(study, focus.model, stated, (rule == "ge") == (prediction.direction > 0))
         spellings[1:] = [] if (code := labels.find(text)) is None else [labels.names[code]]
     for spelling in spellings:
         for value, label in named.items():
@@ -79,7 +91,7 @@ def check_thresholds(study: Study, settings: Settings) -> None:
             if (stated := own.for_model("threshold", model)) is None:
                 continue
             focus = replace(study.first_focus(trait), model=model)
-            prediction, value = prediction_of(study, focus), threshold_value(study, focus, stated)
+            prediction, value = prediction_of(study, focus), threshold_value(study, focus, stated, own.rule)
             if prediction and prediction.limits and not prediction.can_cut(np.array([value]), own.rule)[0]:
                 assert value is not None
                 limit = min(prediction.limits.ends, key=lambda each: abs(each.value - value))

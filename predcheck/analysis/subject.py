@@ -190,7 +190,7 @@ class Subject:
     @cached_property
     def given(self) -> Given:
         values = {name: self.option(name) for name in NAMES}
-        values["threshold"] = diagnostic.threshold_value(self.study, self.focus, values["threshold"])
+        values["threshold"] = diagnostic.threshold_value(self.study, self.focus, values["threshold"], values["rule"])
         if self.focus.part not in self.study.training or self.focus.group is not None:
             values["parameters"] = None
         if not self.is_yes_or_no:

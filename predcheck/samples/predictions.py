@@ -142,7 +142,7 @@ class PredictionReader:
             return self._not_plain(model, column, refusal)
         values, stated = numbers.values, self._settings.for_model("scale", model)
         is_two_valued = not numbers.percent and not ((values != 0) & (values != 1) & ~np.isnan(values)).any()
-        if is_two_valued and not self._own("scale", model) and not np.isnan(values).all():
+        if is_two_valued and stated in (None, "result") and not np.isnan(values).all():
             return self._in_words(model, self._labelled(column))
         return self._on_scale(column, numbers, None if stated == "result" else stated)
 

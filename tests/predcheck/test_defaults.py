@@ -7,6 +7,7 @@ import zipfile
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
@@ -295,4 +296,24 @@ def test_a_write_is_whole_or_not_at_all_and_keeps_permissions(cohort, tmp_path, 
         True,
         0o640,
         "model",
+    )
+
+
+def test_a_scale_stated_for_all_models_holds_for_columns_of_zeros_and_ones(cohort):
+    calls = cohort.assign(old=(cohort.old > 0.3) * 1, new=(cohort.new > 0.3) * 1)
+    options = RISK | {"prediction": ["old", "new"]}
+    assert "brier" not in set(predcheck.evaluate(calls, **options).results.metric)
+    stated = predcheck.evaluate(calls, **options, scale="probability")
+    assert value(stated, "brier", model="new") == pytest.approx((calls.new != calls.died).mean())
+
+
+@pytest.mark.parametrize("rule", ["ge", "gt"])
+@pytest.mark.parametrize("scale", ["score", "reversed"])
+def test_a_threshold_between_the_codes_of_a_labelled_rating_flags_the_same_rows(cohort, tmp_path, scale, rule):
+    table = cohort[["died"]].assign(grade=(cohort.new * 5).astype(int) * 10)
+    labels = {"grade": dict(zip(range(0, 50, 10), "abcde", strict=True))}
+    pyreadstat.write_sav(table, str(tmp_path / "a.sav"), variable_value_labels=labels)
+    options = RISK | {"prediction": "grade", "threshold": 15, "scale": scale, "rule": rule}
+    assert value(predcheck.evaluate(tmp_path / "a.sav", **options), "tp") == value(
+        predcheck.evaluate(table, **options), "tp"
     )
