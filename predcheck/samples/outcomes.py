@@ -86,7 +86,7 @@ def _event(table: Table, column: str, labels: Labels, wanted: str | None) -> tup
     code = labels.find(wanted)
     if code is None and wanted.casefold() not in (_usual_pair(labels) or ()):
         raise InputError(
-            f"No row has '{wanted}' in column '{column}', which holds {quoted(labels.names)}. "
+            f"No row has '{wanted}' in column '{column}', which holds {quoted(labels.names) or 'no values'}. "
             + naming("Change {event}.")
         )
     return code, wanted if code is None else labels.names[code]

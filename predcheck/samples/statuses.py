@@ -74,6 +74,10 @@ def _stated_roles(labels: Labels, column: str, event: int | None, settings: Sett
 
 def _is_misspelling(name: str, other: str) -> bool:
     """Causes that are numbered, or told apart by a word such as "non", are not."""
+    letters, others = (re.sub(r"[\W\d_]", "", each).casefold() for each in (name, other))
+    is_wrapped = len(others) > 3 and others in letters and bool(re.search(r"[^\w -]", name))
+    if is_wrapped and not re.search(r"\b(non?|not|other)\b", name_words(name)):
+        return True  # such as **relapse**, or relapse (?)
     if re.findall(r"\d+", name) != re.findall(r"\d+", other) or abs(len(name) - len(other)) > 2:
         return False
     return SequenceMatcher(None, name.casefold(), other.casefold()).ratio() >= 0.75

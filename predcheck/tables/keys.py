@@ -109,8 +109,10 @@ class KeyColumn:
 
     @cached_property
     def is_running(self) -> bool:
+        if values_preferring("point", self._head[:1]).tolist() not in ([0], [1]):
+            return False
         numbers = self._numbers
-        return len(numbers) == len(self.table) and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
+        return len(numbers) == len(self.table) and bool((np.diff(numbers) == 1).all())
 
     @property
     def is_row_number(self) -> bool:
@@ -121,10 +123,15 @@ class KeyColumn:
     @cached_property
     def is_distinctive(self) -> bool:
         """Words, or numbers so scattered that two columns would not share them by chance."""
-        numbers = self._numbers
-        if np.isnan(numbers).any():
+        if np.isnan(values_preferring("point", self.ids.keys[:_HEAD_ROWS])).any():
             return True
-        return bool(len(numbers) and (np.ptp(numbers) > 20 * len(numbers) or numbers.min() > 1000 + 20 * len(numbers)))
+        numbers = self._numbers
+        return bool(
+            len(numbers)
+            and (
+                np.ptp(numbers[~np.isnan(numbers)]) > 20 * len(numbers) or np.nanmin(numbers) > 1000 + 20 * len(numbers)
+            )
+        )
 
     @property
     def is_id(self) -> bool:

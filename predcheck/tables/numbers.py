@@ -79,7 +79,8 @@ def is_numeric(column: Column, missing: Sequence[str] = ()) -> bool:
     # A column of words usually shows it at once, which spares factorising a million IDs.
     for cells in (column.cells[:100], column.cells):
         folded = fold(pc.unique(cells).drop_null())
-        if _find_words(folded, missing).any():
+        # A formula stands for a number, and reading it as one gives the message that names the cause.
+        if _find_words(folded, [*missing, NO_STORED_VALUE]).any():
             return False
     return True
 

@@ -28,7 +28,7 @@ def test_several_statuses_can_mean_censored():
 
 
 @pytest.mark.parametrize(
-    "stray", ["Lost to follow-up", "withdrew consent", "moved away", "99", "unknown", "relaspe", "0"]
+    "stray", ["Lost to follow-up", "withdrew consent", "moved away", "99", "unknown", "relaspe", "<b>relapse</b>", "0"]
 )
 def test_a_doubtful_status_is_asked_about_and_each_answer_settles_it(stray):
     statuses, options = ["relapse", "well"] * 10 + [stray], {"event": "relapse", "censored": ["well"]}

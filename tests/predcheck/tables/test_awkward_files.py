@@ -105,6 +105,7 @@ def test_a_formula_with_no_stored_value_is_not_a_missing_value():
     table = workbook(lambda sheet: sheet.cell(4, 3, "=B4/100"))
     with pytest.raises(InputError, match=r"no stored value.*row 4.*save it"):
         table.numbers("p")
+    assert table.is_numeric("p")
     assert table.numbers("y").values[2] == 4
 
 
