@@ -62,7 +62,7 @@ def test_each_model_and_trait_is_covered_on_the_test_rows(report, rows):
 @pytest.mark.parametrize(
     ("heading", "setting"),
     [
-        ("Ruling out and ruling in", {"min_sensitivity": 0.9}),
+        ("Bands", {"min_sensitivity": 0.9}),
         ("Liability scale", {"prevalence": 0.05}),
         ("Recalibration", {"recalibrate": "slope"}),
         ("Sample size", {"auc_width": 0.05}),
