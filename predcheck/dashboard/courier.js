@@ -1,7 +1,9 @@
 // Carries the user's choices to Python, and files back. It outlives the pages; courier.py is its other end.
 
 const LONGEST_HOLD_MS = 5000;
-const LEADS_AWAY = "a[href], .stButton button";
+const LEADS_AWAY = "a[href], .stButton button, .stFormSubmitButton button";
+// A form reports its own fields. A further run, asked of the page that it leaves, would lead back there.
+const TYPED_INTO = ":is(.stTextInput, .stNumberInput) input:not(.stForm input)";
 
 class Courier {
   /** Each edit has a number. These are the last one sent, and the last that Python has used. */
@@ -24,7 +26,7 @@ class Courier {
       this.send();
     };
     const noteTyping = (event) => {
-      if (event.target.matches(".stTextInput input, .stNumberInput input")) this.typingIn = event.target;
+      if (event.target.matches(TYPED_INTO)) this.typingIn = event.target;
     };
     document.addEventListener("input", noteTyping, true);
     document.addEventListener("pointerdown", endTyping, true);

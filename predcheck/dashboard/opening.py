@@ -90,7 +90,7 @@ def own_data(workspace: Workspace) -> None:
             st.text_area("Cells copied from a spreadsheet, with their headings", key="pasted", height=180)
             st.form_submit_button("Use these cells", on_click=pasted, type="primary")
         with st.popover("Type a 2×2 table", icon=":material/grid_view:"):
-            two_by_two_form.show(workspace, "two-by-two")
+            two_by_two_form.show(workspace, f"two-by-two-{workspace.edition}")
         with st.popover("Template files", icon=":material/description:"):
             for kind, text in TEMPLATES.items():
                 drawing.download(
