@@ -200,8 +200,10 @@ def youden(sample: BinarySample, threshold: float, rule: str = "ge") -> Statisti
     ideal=1,
 )
 def mcc(sample: BinarySample, threshold: float, rule: str = "ge", prevalence: float | None = None) -> Statistic:
-    sample = sample.at_prevalence(prevalence)
-    return Statistic(_table(sample, threshold, rule).mcc.within(-1, 1), FISHER)
+    table = _table(sample.at_prevalence(prevalence), threshold, rule)
+    # An empty cell has no variance, though a single error there could stand for many in the population.
+    is_too_sure = prevalence is not None and 0 in (table.fp.value, table.fn.value)
+    return Statistic(table.mcc.within(-1, 1), FISHER, withheld=_EMPTY_CELL if is_too_sure else None)
 
 
 @declare(

@@ -148,3 +148,12 @@ def test_a_cut_is_allowed_exactly_where_the_hidden_values_could_not_matter(rule,
         )
 
     assert prediction.can_cut(cuts, rule).tolist() == [is_safe(cut) for cut in cuts]
+
+
+def test_an_empty_cell_leaves_a_populations_matthews_correlation_without_an_interval():
+    def at_one_percent(cells):
+        return metrics.mcc(OBSERVED, RESULT, threshold=0.5, prevalence=0.01, counts=cells)
+
+    none, one = at_one_percent([40, 0, 3, 50]), at_one_percent([40, 1, 3, 49])
+    assert none.value > 0.96 and one.value < 0.55
+    assert none.low is None and "is empty" in none.note and one.low is not None
