@@ -7,6 +7,7 @@ import numpy as np
 from metrics import Floats, InputError
 from predcheck.options.settings import Settings
 from predcheck.samples.columns import Columns
+from predcheck.samples.vocabulary import likely_order
 from predcheck.tables import Labels, Table
 from predcheck.text.messages import naming
 from predcheck.text.wording import quote, quoted
@@ -67,7 +68,10 @@ def classes_in_labels(columns: Columns, outcome: str, models: Sequence[str]) -> 
             f"Nothing shows the order of the classes {quoted(classes)}. "
             + naming("List them from least to most with {classes}.")
         )
-    return classes
+    if has_order:
+        return classes
+    # Unordered classes give the same results in any order, and 'none' to 'severe' reads best.
+    return likely_order(classes) or classes
 
 
 def indicators(columns: Columns, column: str, classes: Sequence[str]) -> Floats:

@@ -82,3 +82,11 @@ def test_an_unknown_order_and_another_coding_are_refused(rows):
         predcheck.evaluate(rows, **READER, ordered=True)
     with pytest.raises(predcheck.InputError, match="mostly not the classes"):
         predcheck.evaluate(rows.assign(reader=rows.reader.map(CLASSES.index)), **READER)
+
+
+def test_usual_grades_are_listed_in_their_order_but_not_taken_as_ordered(rows):
+    grades = ["none", "mild", "severe"]
+    evaluation = predcheck.evaluate(rows.replace(dict(zip(CLASSES, grades, strict=True))), **READER)
+    assert list(evaluation.analysis.study.classes) == grades
+    assert evaluation.table("class_table")["count"].tolist() == TABLE.ravel().tolist()
+    assert "kappa_weighted" not in values(evaluation)
