@@ -28,7 +28,13 @@ const numberFormat = (options) => {
   return (value) => (value === null ? "–" : format.format(value).replace("-", "−"));
 };
 const count = numberFormat({ maximumFractionDigits: 1 });
-const percent = numberFormat({ style: "percent", minimumFractionDigits: 1, maximumFractionDigits: 1 });
+const PERCENT_FORMATS = [1, 2, 3, 4].map((digits) => numberFormat({ style: "percent", minimumFractionDigits: digits, maximumFractionDigits: digits }));
+/** With more decimals near 0% and 100%, where a screening test's rates lie. */
+function percent(share) {
+  const gap = Math.min(Math.abs(share), Math.abs(1 - share));
+  const further = gap > 0 ? [1e-2, 1e-3, 1e-4].filter((step) => gap < step * 0.995).length : 0;
+  return PERCENT_FORMATS[further](share);
+}
 const threeDigits = numberFormat({ maximumSignificantDigits: 3, minimumSignificantDigits: 3 });
 const asPercentage = (share) => String(Number((100 * share).toPrecision(12)));
 const asShare = (percentage) => Number((percentage / 100).toPrecision(12));

@@ -42,7 +42,9 @@ def per_100(share: float) -> str:
     value = 100 * share
     if 0 < abs(value) < 9.95:
         return number(value, max(1, -math.floor(math.log10(abs(value)))))
-    return number(value, 1 if 99.5 <= value < 100 else 0)
+    if 99.5 <= value < 100 - 1e-5:
+        return number(value, -math.floor(math.log10(100 - value) + 1e-9))
+    return number(value, 0)
 
 
 def percent(share: float | None) -> str:
