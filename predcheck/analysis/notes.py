@@ -14,7 +14,7 @@ from predcheck.options.settings import COUNTS
 from predcheck.samples import Focus, Study
 from predcheck.samples.predictions import MEASUREMENT_MEANINGS
 from predcheck.text.messages import Message, Named, naming
-from predcheck.text.wording import exact, listing, number, quote, quoted, whole
+from predcheck.text.wording import exact, listing, number, percent, quote, quoted, whole
 
 _FEW_AT_RISK = 10
 _FEW_CLUSTERS = 20
@@ -106,6 +106,21 @@ def rule_phrase(subject: Subject, threshold: float) -> str:
 def rule_sign(subject: Subject) -> str:
     signs = {("ge", 1): "≥", ("gt", 1): ">", ("ge", -1): "≤", ("gt", -1): "<"}
     return signs[subject.settings.rule, subject.prediction.direction]
+
+
+def rate_sentence(subject: Subject, shows_predictive_values: bool = True) -> str:
+    rate = f"{100 * subject.option('prevalence'):g}%"
+    said = f"Results that depend on how common the event is are for a population rate of {rate}."
+    try:
+        share = float(subject.pooled.event_rate.value)
+    except Undefined:
+        return said
+    if np.isnan(share):
+        return said
+    here = percent(share)
+    if shows_predictive_values and any(model.has("ppv") for model in subject.models):
+        return f"{said} In this sample it is {here}, and a PPV or NPV is for that unless it says otherwise."
+    return f"{said} In this sample it is {here}."
 
 
 def data_notes(analysis: Analysis) -> list[str]:
@@ -223,12 +238,14 @@ def doubts(subject: Subject) -> list[str]:
     return list(dict.fromkeys(filter(None, [*about_models, *_about_the_rows(subject), *_unused_options(subject)])))
 
 
+def _notes_of(subject: Subject) -> list[str]:
+    notes = [*filter(None, map(scale_sentence, subject.models)), *doubts(subject)]
+    return [rate_sentence(subject), *notes] if subject.given.prevalence else notes
+
+
 def all_notes(analysis: Analysis) -> list[str]:
     strata = [Focus(0, *cell) for cell in analysis.study.cells if cell[2] is None]
-    subjects = {focus: Subject(analysis, focus) for focus in strata}
-    found = {
-        focus: [*filter(None, map(scale_sentence, each.models)), *doubts(each)] for focus, each in subjects.items()
-    }
+    found = {focus: _notes_of(Subject(analysis, focus)) for focus in strata}
     notes = data_notes(analysis)
     for focus, own in found.items():
         place = ", ".join(filter(None, (focus.trait, focus.part)))

@@ -2,21 +2,15 @@
 
 from collections.abc import Iterator
 
-from metrics import Undefined
+from predcheck.analysis.notes import rate_sentence
 from predcheck.options.settings import OPTIONS
 from predcheck.sections.view import View
-from predcheck.text import wording
 
 
 def _about_the_rate(view: View, section: str) -> str:
-    rate = f"{100 * view.option('prevalence'):g}%"
-    if not OPTIONS["prevalence"].reaches(view.study.kind, section):
-        return f"The population rate of {rate} changes nothing here."
-    try:
-        here = f" In this sample it is {wording.percent(float(view.pooled.event_rate.value))}."
-    except Undefined:
-        here = ""
-    return f"Results that depend on how common the event is are for a population rate of {rate}.{here}"
+    if OPTIONS["prevalence"].reaches(view.study.kind, section):
+        return rate_sentence(view, shows_predictive_values=section in ("summary", "compare"))
+    return f"The population rate of {100 * view.option('prevalence'):g}% changes nothing here."
 
 
 def remarks(view: View, section: str, draws_one_repeat: bool) -> Iterator[str]:

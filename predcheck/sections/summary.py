@@ -10,6 +10,7 @@ from predcheck.analysis.subject import requests_for
 from predcheck.sections.blocks import Block, Grid, Text, frame
 from predcheck.sections.calibration import calibration_faults
 from predcheck.sections.declaration import SUMMARY, InReports, Tab, section
+from predcheck.sections.threshold import event_phrase
 from predcheck.sections.view import STILL_COMPUTING, View, estimate_fields, estimates_of, remarks, side_by_side, term
 from predcheck.text import wording
 
@@ -54,6 +55,8 @@ def sample_phrase(view: View) -> str:
     """Such as "686 individuals, 299 with the event by time 5"."""
     n, events = view.size
     by = f" by time {view.horizon:g}" if view.horizon else ""
+    if view.study.kind == "continuous" and view.is_yes_or_no:
+        by = f" ({event_phrase(view)})"
     noun = "rows" if view.sample.design.clusters is not None else "individuals"
     part = "" if view.focus.part is None else f" of the part '{view.focus.part}'"
     if view.has("indeterminate_share"):

@@ -19,6 +19,7 @@ from predcheck.reports import FORMATS, build_report, reproduce
 from predcheck.samples.strata import training_parts
 from predcheck.sections.blocks import Text, flattened
 from predcheck.sections.contents import SECTIONS
+from predcheck.text import wording
 
 RISK = {"outcome": "died", "prediction": "new", "resamples": 0}
 HEIGHT = {"outcome": "height", "prediction": "guess", "resamples": 0}
@@ -60,6 +61,18 @@ def test_a_population_rate_reaches_every_page_and_each_says_so(cohort):
     for name in ("summary", "explore", "decision", "precision", "rule_in_out", "curve", "recalibrate", "errors"):
         assert "for a population rate of 5%" in text(evaluation, name)
     assert "5% changes nothing here" in text(evaluation, "c_index")
+    for said in (text(evaluation, "summary"), evaluation.notes[0]):
+        assert "population rate of 5%" in said and "a PPV or NPV is for that unless it says otherwise" in said
+
+
+def test_the_summary_says_what_the_event_of_a_measurement_is(cohort):
+    evaluation = predcheck.evaluate(cohort, **HEIGHT, outcome_cut=170)
+    assert f"{(cohort.height >= 170).sum()} with the event ('height' of 170 or more)" in text(evaluation, "summary")
+
+
+@pytest.mark.parametrize(("share", "shown"), [(0.994, "99%"), (0.999, "99.9%"), (0.9997, "99.97%"), (1, "100%")])
+def test_nearly_all_is_not_rounded_to_all(share, shown):
+    assert wording.percent(share) == shown
 
 
 @pytest.fixture
