@@ -28,7 +28,7 @@ def _control(workspace: Workspace, option: Option, view: View) -> None:
         controls.choose(option.label, name, shown, labels, lambda key: apply(group_metric=key), help=option.help)
     elif name == "bands":
         key, text = f"setting{place}-{name}", view.option(name) or ""
-        example = "Such as 5%, 20%" if view.prediction.scale in BOUNDS else "Joined by commas"
+        example = "Such as 5%, 20%" if view.study.classes or view.prediction.scale in BOUNDS else "Joined by commas"
         options = {"help": option.help, "placeholder": example}
         controls.controlled(
             st.text_input, key, text, lambda new: apply(bands=new.strip() or None), option.label, **options
