@@ -26,8 +26,9 @@ def watch():
             Path("state.new").replace("state.json")
 
 
-browsers.HEARTBEAT_SECONDS = 0.5
-tempfile.tempdir = "no such folder"
-threading.Thread(target=watch, daemon=True).start()
-source = Source("offered.csv", b"died,risk\n1,0.8\n0,0.1\n0,0.4\n1,0.3\n")
-launch.launch(source, int(sys.argv[-1].split("=")[1]), host=None, open_browser=False)
+if __name__ == "__main__":
+    browsers.HEARTBEAT_SECONDS = 0.5
+    tempfile.tempdir = "no such folder"
+    threading.Thread(target=watch, daemon=True).start()
+    source = Source("offered.csv", b"died,risk\n1,0.8\n0,0.1\n0,0.4\n1,0.3\n")
+    launch.launch(source, int(sys.argv[-1].split("=")[1]), host=None, open_browser=False)
