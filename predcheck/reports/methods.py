@@ -195,7 +195,11 @@ class Methods:
         if rules:
             is_alike = len(rules) <= len(self._analysis.study.models) or not any(map(any, rules.values()))
             stated = (rule if is_alike else f"{rule} ({'; '.join(places)})" for rule, places in rules.items())
-            yield f"A prediction counted as positive when {_all_of(stated)}."
+            # Joined by "and", the rules of several models would read as one that combines them.
+            start = "A prediction counted as positive when"
+            if len(rules) > 1:
+                start = "The rules for a positive result, each applied alone, were"
+            yield f"{start} {'; '.join(stated)}."
             yield from dict.fromkeys(origins)
         elif views:
             yield (

@@ -35,6 +35,11 @@ def test_methods_say_where_the_threshold_came_from(report, options, sentence):
     assert sentence in _methods(report(**options))
 
 
+def test_two_models_thresholds_do_not_read_as_one_rule(report):
+    methods = _methods(report(prediction=["old", "new"], threshold=[0.2, 0.3]))
+    assert "each applied alone, were 'old' ≥ 0.2; 'new' ≥ 0.3." in methods
+
+
 def test_methods_name_the_intervals_that_were_used(report):
     plain = _methods(report(level=0.9))
     assert "90% confidence" in plain
