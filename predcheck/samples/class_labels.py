@@ -63,15 +63,15 @@ def classes_in_labels(columns: Columns, outcome: str, models: Sequence[str]) -> 
     if all(name.removeprefix("-").isdecimal() for name in classes):
         return sorted(classes, key=int)
     has_order = stored.levels or stored.value_labels or table.is_numeric(outcome, settings.missing)
+    usual = None if has_order else likely_order(classes)
     if settings.ordered and len(classes) > 2 and (others or not has_order):
         raise InputError(
             f"Nothing shows the order of the classes {quoted(classes)}. "
             + naming("List them from least to most with {classes}.")
+            + (f" Their usual order is {', '.join(usual)}." if usual else "")
         )
-    if has_order:
-        return classes
     # Unordered classes give the same results in any order, and 'none' to 'severe' reads best.
-    return likely_order(classes) or classes
+    return usual or classes
 
 
 def indicators(columns: Columns, column: str, classes: Sequence[str]) -> Floats:

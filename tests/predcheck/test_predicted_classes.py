@@ -90,3 +90,5 @@ def test_usual_grades_are_listed_in_their_order_but_not_taken_as_ordered(rows):
     assert list(evaluation.analysis.study.classes) == grades
     assert evaluation.table("class_table")["count"].tolist() == TABLE.ravel().tolist()
     assert "kappa_weighted" not in values(evaluation)
+    with pytest.raises(predcheck.InputError, match="usual order is none, mild, severe"):
+        predcheck.evaluate(rows.replace(dict(zip(CLASSES, grades, strict=True))), **READER, ordered=True)
