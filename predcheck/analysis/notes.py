@@ -157,6 +157,9 @@ def _about_the_rows(subject: Subject) -> Iterator[str]:
     design = subject.sample.design
     if design.clusters is not None and design.units < _FEW_CLUSTERS:
         yield f"There are only {whole(design.units)} clusters, so the intervals are themselves uncertain."
+    if len(parts := subject.study.parts_of(subject.focus.trait)) > 1 and not subject.study.training:
+        unknown = f"No name shows whether the model was trained on one of the parts {quoted(map(str, parts))}. "
+        yield unknown + naming("Results there would flatter it, so state any such part with {train}.")
     if len(subject.study.cells[subject.focus.cell]) > 1:
         yield "Repeats are averaged. They add no individuals, so they narrow no interval."
 

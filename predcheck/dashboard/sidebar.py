@@ -31,6 +31,8 @@ def _selectors(workspace: Workspace, view: View, per_class: bool) -> None:
     selector("Trait", "trait", {trait: str(trait) for trait in study.traits}, "Traits are never pooled.")
     parts = {part: str(part) for part in study.parts_of(focus.trait)}
     selector("Part", "part", parts, "Test rows show how a model does on new data.", group=None, repeat=0)
+    if len(parts) > 1 and (workspace.settings.train or not study.training):
+        controls.field(workspace, "train", list(parts.values()), placeholder="Not stated", scope="sidebar")()
     if len(groups := {each.group: str(each.group) for each in study.groups_of(focus)}) > 1:
 
         def show_group(group: str | None) -> None:

@@ -199,11 +199,14 @@ class Workspace:
         if trait_in_view(new) != trait_in_view(old):
             self._of_other_traits[trait_in_view(old)] = old, was_chosen
             earlier, chosen = self._of_other_traits.pop(trait_in_view(new), (Settings(), set()))
-            if changes.keys() == {"outcome"} and earlier.outcome and (table := self.table(new)):
+            if changes.keys() == {"outcome"} and earlier.outcome and earlier.prediction and (table := self.table(new)):
                 new = as_before(new, earlier, table)
                 self.chosen |= chosen.intersection(OF_THE_OUTCOME)
                 restored = propose(table, new, self.chosen, doubt_scales=not self._has_named_predictions)
                 self.question, self.offers = restored.question, restored.offers
             else:
                 new = with_trait_options(new, earlier)
+        if new.train != old.train and self.focus:
+            # The part in view may now be the training part, so the pages start again from the test part.
+            self.focus = replace(self.focus, part=None)
         self.settings = new

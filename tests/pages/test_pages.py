@@ -105,6 +105,16 @@ def test_a_second_file_is_joined_on_its_ids(app):
     assert "25 of 25 rows are used" in shown
 
 
+def test_the_sidebar_asks_for_an_unnamed_training_part_and_then_shows_the_other(app):
+    header, *rows = RISKS.splitlines()
+    upload(app, b"\n".join([header + b",set", *(row + (b",A", b",B")[at % 2] for at, row in enumerate(rows))]))
+    shown = visit(app, "Summary")
+    assert "of the part 'A'" in shown and "No name shows whether the model was trained" in shown
+    next(each for each in app.sidebar.selectbox if each.label == "Training part").set_value("A")
+    shown = visit(app, "Summary")
+    assert "of the part 'B'" in shown and "No name shows" not in shown
+
+
 def test_settings_for_other_columns_can_be_discarded(app):
     example = EXAMPLES["breast_cancer"]
     upload(app, RISKS)

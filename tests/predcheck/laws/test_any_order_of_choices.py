@@ -5,7 +5,7 @@ import random
 import pytest
 
 from metrics import InputError
-from predcheck.dashboard import answers
+from predcheck.dashboard import answers, file_form
 from predcheck.dashboard.workspace import Workspace
 from predcheck.options.declaration import Stage
 from predcheck.options.settings import OPTIONS
@@ -122,6 +122,20 @@ def test_what_describes_a_trait_stays_with_its_outcome(people):
     assert (workspace.settings.lower_is_better, workspace.settings.heritability) == (False, None)
     workspace.change_reading(outcome="height")
     assert (workspace.settings.lower_is_better, workspace.settings.heritability) == (True, 0.3)
+
+
+def test_an_outcome_that_had_no_predictions_gets_those_of_a_second_file(people):
+    def file(*columns):
+        table = people.assign(animal=[f"C{row}" for row in range(len(people))], gebv=people.guess)
+        return Source(f"{columns[0]}.csv", table[["animal", *columns]].to_csv(index=False).encode())
+
+    workspace = Workspace()
+    workspace.open(file("height"))
+    workspace.change_reading(outcome="height")
+    workspace.change_reading(outcome=None)
+    file_form.add_file(workspace, file("gebv"))
+    workspace.change_reading(outcome="height")
+    assert workspace.settings.prediction == ("gebv",)
 
 
 def test_a_threshold_can_be_cleared(people):
