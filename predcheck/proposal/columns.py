@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from metrics import Floats, Ints, Mask
 from predcheck.proposal import words
 from predcheck.samples.outcomes import MOST_CLASSES
+from predcheck.samples.vocabulary import says_negative, says_positive
 from predcheck.tables import Labels, Table
 from predcheck.tables.cells import find_missing, fold, spread
 from predcheck.tables.numbers import MISSING_CODES, typed_values, values_preferring
@@ -189,6 +190,8 @@ class Seen:
         is_unique = self.distinct == len(self.present)
         if not self.is_numeric and self.distinct > MOST_LABELS:
             return True
+        if not self.is_numeric and all(any(map(says, self.classes)) for says in (says_positive, says_negative)):
+            return False
         if self.is_named(words.TRUTH, words.OUTCOME, words.PREDICTION, words.SCORE, words.TIME, words.LIKELY_OUTCOME):
             return self.is_row_number and self.words == "obs"
         if self.is_numeric and self.is_named(words.COVARIATE) and not self.is_named(words.any_of("id")):

@@ -69,8 +69,9 @@ DESIGN = any_of(
     r"set|subset|partition|train\w*|config|level|term|mtry|lambda|alpha|imp|imputation|horizon|eval time|step"
 )
 ID = any_of(
-    r"\w*(?<!val)(?<!ac)(?<!lip)(?<!o)(?<!flu)(?<!br)(?<!orb)ids?|animal|sample|subject|patient|paciente|individual|"
-    r"line|genotype|geno|name|accession|tag|record|variety|cultivar|hybrid|entry|taxa|participant|person|barcode"
+    r"\w*(?<!val)(?<!ac)(?<!lip)(?<!o)(?<!flu)(?<!br)(?<!orb)(?<!rap)(?<!cov)(?<!carot)ids?|animal|sample|subject|"
+    r"patient|paciente|individual|line|genotype|geno|name|accession|tag|record|variety|cultivar|hybrid|entry|taxa|"
+    r"participant|person|barcode"
 )
 ROW_NUMBER = any_of(r"row\w*|index|idx|^no$|^nr$|unnamed|^column 1$|^x$|inst|instance")
 

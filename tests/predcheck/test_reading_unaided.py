@@ -182,6 +182,13 @@ def test_a_running_row_number_is_no_id(name, expected):
     assert proposal_for(made_up.table(f"{name}=row, died=y, risk=p")).settings.id == expected
 
 
+@pytest.mark.parametrize("name", ["rapid_test", "Sample assay", "Patient COVID test"])
+def test_results_with_a_third_label_are_no_id(name):
+    frame = made_up.table(f"disease=y:No/Yes, {name}=call:Negative/Positive")
+    frame.loc[::15, name] = "Invalid"
+    assert proposal_for(frame).settings.prediction == (name,)
+
+
 def stacked(column, labels, header="id, obs=y, pred=p"):
     frame = made_up.table(header)
     blocks = [frame.assign(**{column: label, "pred": frame.pred ** (1 + at / 5)}) for at, label in enumerate(labels)]
