@@ -127,6 +127,9 @@ def _readings(evidence: Evidence, sketch: Sketch) -> list[Reading]:
         for column in evidence.columns
         if column not in used and _could_be_outcome(column) and _fits_the_options(column, sketch.settings)
     ]
+    if trait := evidence.find(sketch.settings.trait):
+        # A join leaves the second file's copy of it.
+        columns = [column for column in columns if not relations.are_twins(column, trait)]
     likeliest = sorted(columns, key=lambda column: -_standing(evidence, column))[:_MOST_WEIGHED]
     found = [reading_of(evidence, column, sketch) for column in likeliest]
     times = {each.time for reading in found if reading.standing > 0 for each in reading.follow_ups if each.merit >= 3}

@@ -140,6 +140,13 @@ def test_each_answer_brings_results_or_the_next_question(header):
         assert workspace.question or len(workspace.view().study.used) == len(frame)
 
 
+def test_a_joined_files_copy_of_the_trait_is_no_outcome():
+    chance, traits = np.random.default_rng(0), np.repeat(["milk", "scc"], 100)
+    numbers = pd.DataFrame(chance.normal(size=(200, 3)), columns=["a", "b", "gebv"])
+    answers = proposal_for(numbers.assign(trait=traits, trait_2=traits)).question.answers
+    assert {answer.options["outcome"] for answer in answers} == {"a", "b"}
+
+
 def test_a_question_on_the_command_line_names_the_options_and_shows_the_values(command):
     frame = made_up.table("id, Vital status=y:ash/oak, prob=p")
     refusal = command(frame, refused=True)
