@@ -40,8 +40,8 @@ def _verdict(key: str, difference: Estimate) -> str:
     if difference.low is None or difference.high is None:
         return f"differs in {key} by {size}, with no interval"
     if difference.low <= 0 <= difference.high:
-        return f"may be more or less {_RATES[key]}, by {size}"
-    return f"is {'more' if difference.value > 0 else 'less'} {_RATES[key]}, by {size}"
+        return f"may be more or less {_RATES[key]}, at {size}"
+    return f"is {'more' if difference.value > 0 else 'less'} {_RATES[key]}, at {size}"
 
 
 def verdicts(model: View, reference: View, found: dict[Request, Estimate]) -> Iterator[Text]:
