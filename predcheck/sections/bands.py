@@ -20,6 +20,14 @@ Cuts = tuple[float, ...]
 _MOST_STEPS = 12
 _OPPOSITE = {"≥": "<", ">": "≤", "≤": ">", "<": "≥"}
 _ESTIMATES = ("share", "observed_risk", "likelihood_ratio")
+_AS_OBSERVED = (
+    Term("Share", "The share of everyone who is in the band."),
+    Term("Observed risk", "The share of the band who have the event."),
+)
+_IN_POPULATION = (
+    Term("Share of the population", "The share who would be in the band at the population rate."),
+    Term("Risk in the population", "The share of the band who would have the event at the population rate."),
+)
 
 
 def between_values(view: View) -> Cuts:
@@ -90,7 +98,7 @@ def _bands(view: View, cuts: Cuts) -> list[Band]:
     return [_over_repeats(own) for own in zip(*map(of, view.repeats), strict=True)]
 
 
-def _numbers(name: str, limits: tuple[float | None, float | None], band: Band) -> dict[str, Any]:
+def _numbers(name: str, limits: tuple[float | str | None, float | str | None], band: Band) -> dict[str, Any]:
     row = {"band": name, "from": limits[0], "to": limits[1], "n": band.n, "events": band.events}
     for key in _ESTIMATES:
         estimate: Estimate = getattr(band, key)
@@ -105,8 +113,7 @@ def _grid(view: View, cuts: Cuts, named: dict[str, Band]) -> Grid:
         "Band",
         "Rows" if view.sample.design.clusters is not None else "Individuals",
         Term("Events", "Those seen to have the event, counted without weights."),
-        Term("Share", "The share of everyone who is in the band."),
-        Term("Observed risk", "The share of the band who have the event."),
+        *(_IN_POPULATION if view.option("prevalence") else _AS_OBSERVED),
         Term("Likelihood ratio", "How many times a result in the band multiplies the odds of the event."),
     ]
     rows = [
@@ -124,7 +131,8 @@ def _grid(view: View, cuts: Cuts, named: dict[str, Band]) -> Grid:
         header.insert(5, Term("Expected risk", "The mean predicted risk in the band."))
         for row, band in zip(rows, named.values(), strict=True):
             row.insert(5, wording.number(band.expected_risk))
-    limits = zip((None, *cuts), (*cuts, None), strict=True)
+    edges = [view.threshold_label(cut) or cut for cut in cuts]
+    limits = zip((None, *edges), (*edges, None), strict=True)
     data = frame(_numbers(name, own, band) for (name, band), own in zip(named.items(), limits, strict=True))
     return Grid("bands", f"Each band of {_divided(view)}, with {view.interval_name}s", header, rows, data)
 
@@ -132,7 +140,8 @@ def _grid(view: View, cuts: Cuts, named: dict[str, Band]) -> Grid:
 def _figure(view: View, named: dict[str, Band]) -> Figure:
     rows = [(name, band.observed_risk, view.solid_look) for name, band in named.items()]
     chart = forest_chart("Risk of the event", rows, None)
-    caption = f"Dots are the observed risks, with their {view.interval_name}s."
+    which = "risks in the population" if view.option("prevalence") else "observed risks"
+    caption = f"Dots are the {which}, with their {view.interval_name}s."
     if view.prediction.is_probability:
         expected = np.array([band.expected_risk for band in named.values()], dtype=float)
         marks = Points("Expected risk", expected, -np.arange(len(named), dtype=float), Look(GREY, marker="diamond"))
@@ -152,7 +161,8 @@ def band_blocks(view: View, wanted: Cuts, has_lead: bool = True) -> Iterator[Blo
         first, last = (
             f"{wording.percent(risk)} where {_divided(view)} is {name}" for name, risk in (risks[0], risks[-1])
         )
-        yield Text(f"The observed risk goes from {first} to {last}.", "lead" if has_lead else "plain")
+        which = "risk in the population" if view.option("prevalence") else "observed risk"
+        yield Text(f"The {which} goes from {first} to {last}.", "lead" if has_lead else "plain")
     elif risks:
         yield Text(f"Everyone falls in one band. Check that the cuts are in the units of '{view.name}'.", "doubt")
     yield _grid(view, cuts, named)

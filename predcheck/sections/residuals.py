@@ -105,7 +105,8 @@ def _binned(view: View) -> Iterator[Block]:
     )
     chart = binned_residual_chart(view.risks, view.solid_look, view.settings.level, view.min_per_mark)
     yield Figure("binned_residuals", "Residuals by risk group", caption, chart)
-    if view.study.kind == "binary" and view.shows_individuals:
+    # A row of events out of n has no one outcome to be wrong about.
+    if view.study.kind == "binary" and view.shows_individuals and not view.study.trials:
         yield _worst_rows(view, view.binary.observed, view.prediction.probability)
 
 

@@ -54,6 +54,15 @@ def test_weighted_bands_at_a_population_rate_by_hand(rows):
     np.testing.assert_allclose(table.T, by_hand)
 
 
+def test_a_ratings_bands_are_named_by_its_labels_and_by_the_population(rows):
+    rows["grade"] = np.array(["2", "4a", "4b", "5"])[np.digitize(rows.marker, [8, 15, 22])]
+    options = {"prediction": "grade", "levels": "2,4a,4b,5", "bands": "4a,5", "prevalence": 0.05}
+    found = predcheck.evaluate(rows, outcome="ill", **options)
+    assert found.table("bands")["from"].tolist()[1:] == ["4a", "5"]
+    grid = next(each for each in SECTIONS["rule_in_out"].blocks(found.view()) if isinstance(each, Grid))
+    assert "Risk in the population" in grid.header and "Observed risk" not in grid.header
+
+
 def test_bands_at_a_horizon_add_up_to_the_overall_risks(rows):
     options = {"outcome": "ill", "time": "years", "horizon": 4, "prediction": "risk", "threshold": 0.5}
     evaluation = predcheck.evaluate(rows, **options, bands=[0.3, 0.5])
@@ -144,6 +153,7 @@ def test_events_out_of_n_equal_the_individuals(rows, more):
     found = predcheck.evaluate(counted.assign(row=counted.index), outcome="events", trials="n", id="row", **options)
     expanded = predcheck.evaluate(rows, outcome="ill", **options)
     assert found.rows_used == len(counted)
+    assert not any(isinstance(block, Grid) for block in SECTIONS["errors"].blocks(found.view()))
     pd.testing.assert_frame_equal(found.results, expanded.results, rtol=1e-6)
 
 
