@@ -61,7 +61,7 @@ def test_a_typed_population_rate_survives_another_tab(opened):
 def test_streamlits_own_fields_survive_leaving(opened, way):
     visitor = opened(PATIENTS, "ROC and threshold")
     field = visitor.page.get_by_role("textbox", name="sensitivity").first
-    visitor.open_tab("Rule")
+    visitor.open_tab("Bands")
     for turn in ROUNDS:
         visitor.type(field, f"{60 + turn}%")
         if way == "page":
@@ -69,7 +69,7 @@ def test_streamlits_own_fields_survive_leaving(opened, way):
             visitor.go("ROC and threshold")
         else:
             visitor.open_tab("Explore")
-        visitor.open_tab("Rule")
+        visitor.open_tab("Bands")
         assert float(field.input_value()) == 60 + turn
 
 
