@@ -127,10 +127,14 @@ def _without_twins(evidence: Evidence, ranked: list[Seen]) -> list[Seen]:
     """One column for each model. Of two that add up to 1, the event decides later which is kept."""
     kept: list[Seen] = []
     for column in ranked:
-        twins = (other for other in kept if relations.are_twins(column, other) or _are_pair(evidence, column, other))
+        twins = (other for other in kept if _are_one_model(column, other) or _are_pair(evidence, column, other))
         if not any(named_horizon(column) in (None, named_horizon(other)) or not column.is_share for other in twins):
             kept.append(column)
     return kept
+
+
+def _are_one_model(first: Seen, second: Seen) -> bool:
+    return relations.are_twins(first, second) and not relations.is_recalibration(first, second)
 
 
 def _are_pair(evidence: Evidence, first: Seen, second: Seen) -> bool:

@@ -54,6 +54,12 @@ def are_twins(first: Seen, second: Seen) -> bool:
     return first.is_graded and second.is_graded and abs(correlation(first.ranks, second.ranks)) > 0.9995
 
 
+def is_recalibration(first: Seen, second: Seen) -> bool:
+    """Of twins: both are risks, and they differ by more than rounding."""
+    one, other = _complete(first.shares, second.shares)
+    return first.is_share and second.is_share and correlation(one, other) > 0 and np.abs(one - other).mean() > 0.004
+
+
 def is_cut_of(group: Seen, score: Seen) -> bool:
     """Whether each label has a range of the score to itself, as a call or a risk group does."""
     labels, values = _complete(group.values, score.values)

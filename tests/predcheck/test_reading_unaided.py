@@ -196,6 +196,12 @@ def test_results_with_a_third_label_are_no_id(name):
     assert proposal_for(frame).settings.prediction == (name,)
 
 
+def test_a_recalibrated_risk_is_a_model_of_its_own_and_a_percentage_is_not():
+    frame = made_up.table("died=y, risk=p")
+    frame = frame.assign(risk_new=frame.risk**1.2, risk_percent=(100 * frame.risk).round(1))
+    assert proposal_for(frame).settings.prediction == ("risk", "risk_new")
+
+
 def stacked(column, labels, header="id, obs=y, pred=p"):
     frame = made_up.table(header)
     blocks = [frame.assign(**{column: label, "pred": frame.pred ** (1 + at / 5)}) for at, label in enumerate(labels)]
