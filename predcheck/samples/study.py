@@ -314,6 +314,11 @@ class Study:
         is_telling = self.classes and len(set(shared)) == len(shared) and min(map(len, shared)) > 1
         return shared if is_telling and not self.settings.models else self.models
 
+    def listed_positions(self, focus: Focus) -> Ints:
+        """Those in a sample that give each row of the table once."""
+        rows = self.rows(focus)
+        return np.searchsorted(rows, self._once_each(rows))
+
     def names_of(self, focus: Focus, positions: Ints) -> list[str]:
         """The IDs of some rows of a sample, or their rows in the file."""
         return names_in(self.table, self._sources[self.rows(focus)[positions]], self.id_column)

@@ -83,12 +83,12 @@ def curve(view: View) -> Iterator[Block]:
 
 
 def _updated_rows(view: View, update: Recalibration) -> Frame:
-    prediction = view.prediction
+    prediction, listed = view.prediction, view.study.listed_positions(view.focus)
     return as_frame(
         {
-            "id": view.names_of(np.arange(len(prediction.values))),
-            "original_risk": prediction.probability,
-            "updated_risk": special.expit(update.log_odds(prediction)),
+            "id": view.names_of(listed),
+            "original_risk": prediction.probability[listed],
+            "updated_risk": special.expit(update.log_odds(prediction))[listed],
         }
     )
 

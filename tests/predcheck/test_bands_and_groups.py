@@ -153,6 +153,7 @@ def test_events_out_of_n_equal_the_individuals(rows, more):
     found = predcheck.evaluate(counted.assign(row=counted.index), outcome="events", trials="n", id="row", **options)
     expanded = predcheck.evaluate(rows, outcome="ill", **options)
     assert found.rows_used == len(counted)
+    assert found.table("recalibrated").original_risk.tolist() == counted.risk.tolist()
     assert not any(isinstance(block, Grid) for block in SECTIONS["errors"].blocks(found.view()))
     pd.testing.assert_frame_equal(found.results, expanded.results, rtol=1e-6)
 
