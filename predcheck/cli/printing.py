@@ -190,4 +190,4 @@ def print_part(evaluation: Evaluation, name: str, show_for: list[str], output_fo
         _say_notes(evaluation, sys.stderr)
     else:
         _say_notes(evaluation, sys.stderr)
-        _say(table.to_string(index=False))
+        _say(table.where(table.notna()).to_string(index=False, na_rep=""))

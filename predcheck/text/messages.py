@@ -84,7 +84,7 @@ def with_flags(text: str) -> str:
 def with_labels(text: str, labels: Mapping[str, str]) -> str:
     def worded(part: Part) -> str:
         if isinstance(part, Named):
-            return f"“{labels[part.option]}”" + ("" if part.value is None else f" {part.value}")
+            return ("" if part.value is None else f"{part.value} under ") + f"“{labels[part.option]}”"
         return f"{100 * part.value:g}%" if isinstance(part, Share) else part
 
     return "".join(map(worded, Message(text).parts))

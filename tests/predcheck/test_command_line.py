@@ -114,6 +114,9 @@ def test_show_prints_a_section_or_a_table(command, cohort):
     rows = command(cohort, *BINARY, "--id", "id", "--show", "recalibrated", "--show-for", "model=new")
     assert [row["original_risk"] for row in rows] == cohort.new.tolist()
     assert np.mean([row["updated_risk"] for row in rows]) == pytest.approx(cohort.died.mean())
+    bands = command(cohort, *BINARY, "--bands", "0.2,0.4", "--show", "bands", "--format", "table")
+    assert "None" not in bands
+    assert "NaN" not in bands
     assert "sections" in command(cohort, *BINARY, "--show", "selected", refused=True)
 
 

@@ -28,7 +28,8 @@ def test_each_interface_words_an_option_in_its_own_way_and_units(cohort):
 
 def test_users_text_is_never_taken_for_an_option():
     message = "Column '--weight {count}' is odd. " + naming("Give {missing}.", missing="{keep}")
-    assert with_labels(message, LABELS) == "Column '--weight {count}' is odd. Give “Values that mean missing” {keep}."
+    worded = with_labels(message, LABELS)
+    assert worded == "Column '--weight {count}' is odd. Give {keep} under “Values that mean missing”."
     assert with_flags(pickle.loads(pickle.dumps(message))).endswith("Give --missing={keep}.")
 
 
